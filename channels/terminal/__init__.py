@@ -1,0 +1,1 @@
+"""The terminal: a channel on a private socket, and the console that connects to it."""

@@ -1,0 +1,1 @@
+"""The rules, one package per capability. Nothing here knows which platform it is on."""

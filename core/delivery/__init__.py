@@ -1,0 +1,1 @@
+"""The durable inbox and outbox, and the cards that carry buttons."""

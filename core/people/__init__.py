@@ -1,0 +1,1 @@
+"""Who may talk to Troth, in what role, and in which time zone."""

@@ -1,0 +1,1 @@
+"""Reminders: reading a request, keeping it, and firing it."""

@@ -1,0 +1,28 @@
+"""When things fall due: schedules as plain values, their arithmetic, their words and their stored form.
+
+Nothing here reads a clock. A schedule carries its zone and its anchor, so its next occurrence depends on
+the moment passed in and on nothing else: not on the host's zone, nor on when the last run ended.
+"""
+
+from core.schedule.timing.days import Daily, Days, Monthly, MonthlyByWeekday, Weekly
+from core.schedule.timing.schedules import Cron, Interval, Once, Repeat, Schedule, Several
+from core.schedule.timing.storage import dump, load
+from core.schedule.timing.words import clock_time, moment_text
+
+__all__ = [
+    "Cron",
+    "Daily",
+    "Days",
+    "Interval",
+    "Monthly",
+    "MonthlyByWeekday",
+    "Once",
+    "Repeat",
+    "Schedule",
+    "Several",
+    "Weekly",
+    "clock_time",
+    "dump",
+    "load",
+    "moment_text",
+]

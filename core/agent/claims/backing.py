@@ -1,0 +1,112 @@
+"""Whether the facts bear a claim out."""
+
+import re
+from collections.abc import Iterator, Sequence
+from datetime import datetime
+from functools import cached_property
+
+from core.agent.claims import times
+from core.agent.claims.facts import Act, Claim, Fact
+from core.agent.claims.requests import Request
+from core.agent.claims.subjects import stems, subject
+from core.agent.claims.wording import phrase, simplify
+
+_EARLIER = phrase(
+    r"already|still|previously|yesterday|ago|last (?:week|night|time)|as planned|(?<!hour )(?<!minutes )(?<!day )earlier"
+)
+_FORMER_TIME = re.compile(
+    r"\b(?:from (?!now)(?=.{1,30}? to ).{1,30}?(?= to )|(?:instead of|rather than|was) \S+(?: [ap]m)?)"
+)
+_PURPOSE = re.compile(r" (?:in case|if|when(?= \w)|before|ahead of|in time for|to (?:help|make sure|give you)) [^,]*")
+_ITEM_BREAK = re.compile(r",| and | as well as | plus ")
+_HOW_MANY = re.compile(r"\b(?:(both)|(two|2|three|3|four|4) (?:\w+ )?reminders)\b")
+_COUNTS = {"both": 2, "two": 2, "three": 3, "four": 4}
+_EVERY_ONE = phrase(r"all (?:of )?(?:your |the )?reminders")
+
+
+class Evidence:
+    """The facts of one turn, ready to be held against claims."""
+
+    def __init__(self, facts: Sequence[Fact], now: datetime, request: Request) -> None:
+        self._facts = facts
+        self._now = now
+        self._request = request
+
+    @cached_property
+    def _titles(self) -> dict[Fact, set[str]]:
+        return {fact: stems(simplify(fact.title)) for fact in self._facts}
+
+    def backs(self, claim: Claim) -> bool:
+        done = [fact for fact in self._facts if fact.deed == ("deleted" if claim.act is Act.DELETED else "set")]
+        standing = [fact for fact in self._facts if fact.deed != "deleted"]
+        match claim.act:
+            case Act.OTHER:
+                return False
+            case Act.DELETED:
+                survivors = _EVERY_ONE.search(claim.words) and any(fact.deed is None for fact in standing)
+                return not survivors and self._describes(claim, done)
+            case Act.SET if not (self._request.inquiry or _EARLIER.search(claim.words)):
+                return self._describes(claim, done)
+            case _:
+                return self._describes(claim, done) or self._describes(claim, self._meant(claim, standing))
+
+    def _meant(self, claim: Claim, standing: list[Fact]) -> list[Fact]:
+        """Narrow down the reminders from before this turn to those that the talk can be about."""
+        request = self._request
+        if self._subject(claim, claim.words):
+            # "I'll remind you to call mum" is no answer to a request for a different time.
+            repeats_request = request.act is Act.SET and self._subject(claim, claim.words) & request.subject
+            if repeats_request and not times.TIME.search(claim.words):
+                return [fact for fact in standing if self._on_time(request.words, [fact])]
+            return standing
+        if request.act is Act.SET and request.subject:
+            return [fact for fact in standing if self._titles[fact] & request.subject]
+        if times.TIME.search(claim.words):
+            return standing
+        if request.act is Act.SET:
+            return [fact for fact in standing if self._on_time(request.words, [fact])]
+        if request.inquiry or _EARLIER.search(claim.words):
+            return [fact for fact in standing if not request.subject or self._titles[fact] & request.subject]
+        return []
+
+    def _describes(self, claim: Claim, facts: list[Fact]) -> bool:
+        """Say whether every reminder that the claim mentions is among `facts`."""
+        count = _HOW_MANY.search(claim.words)
+        if len(facts) < (int(_COUNTS.get(number := count[1] or count[2], number)) if count else 1):
+            return False
+        words = _PURPOSE.sub("", _FORMER_TIME.sub("", claim.words))
+        for about, item in self._items(claim, words):
+            candidates = [fact for fact in facts if not about or about & self._titles[fact]]
+            if not (candidates and self._on_time(item, candidates)):
+                return False
+        return True
+
+    def _items(self, claim: Claim, words: str) -> Iterator[tuple[set[str], str]]:
+        """Divide "mum at 5, and the bank, Friday" wherever a new subject comes up."""
+        about: set[str] = set()
+        parts: list[str] = []
+        for part in _ITEM_BREAK.split(words):
+            new = self._subject(claim, part)
+            if new and about:
+                yield about, ",".join(parts)
+                parts = []
+            about = new or about
+            parts.append(part)
+        yield about, ",".join(parts)
+
+    def _subject(self, claim: Claim, words: str) -> set[str]:
+        if claim.english:
+            return subject(words)
+        # With no list of another language's filler, only words known from a title can count.
+        return {stem for stem in subject(words) if len(stem) > 3 and any(stem in t for t in self._titles.values())}
+
+    def _on_time(self, words: str, facts: list[Fact]) -> bool:
+        """Each time named must be that of a reminder which also fits one of the days named, and the other way about."""
+        aspects = times.tests(words)
+        timings = [
+            times.Timing(fact.at, fact.repeat.lower(), self._now.astimezone(fact.at.tzinfo))
+            for fact in facts
+            if fact.at
+        ]
+        fitting = [timing for timing in timings if all(any(test(timing) for test in tests) for tests in aspects)]
+        return all(any(map(test, fitting)) for tests in aspects for test in tests)

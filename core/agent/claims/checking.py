@@ -1,0 +1,86 @@
+"""Going through a reply and withholding what the facts do not bear out."""
+
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from datetime import datetime
+
+from core.agent.claims.backing import Evidence
+from core.agent.claims.cards import card_under
+from core.agent.claims.clauses import claims_in, only_agrees
+from core.agent.claims.facts import Act, Claim, Fact
+from core.agent.claims.requests import Request, understand
+from core.agent.claims.sentences import Sentence, Voice, read, without
+from core.agent.claims.wording import phrase, simplify
+
+_TOOL = r"(?:set|create|add|schedule|delete|cancel|update)_(?:reminder|task)"
+_TOOL_CALL = re.compile(
+    rf"""(?:\A\W{{0,3}}|\b(?:call|calling|action|tool)\W{{1,4}}|functions\.){_TOOL} ?[({{\]]|<tool_call>|\[tool_calls?\b"""
+    rf"""|["'](?:name|tool|function|action)["']: ?["']{_TOOL}|<(?:function|invoke)\b.{{0,8}}{_TOOL}"""
+    rf"""|\A```\w*\s+{_TOOL}\(|\A\W{{0,3}}(?:calling|action:) \W?{_TOOL}""",
+    re.IGNORECASE,
+)
+# The reply asks for what is missing, or says that it cannot be done.
+_UNDECIDED = phrase(
+    r"(?:what (?:time|day|date|should|would you like (?:me|to be|the))|when (?:should|would|do|is|exactly)|which)"
+    r"[^.!?]{0,120}\?|i (?:can not|could not|am (?:not able|unable)|do not have|(?:just |will |still )?need (?:a|to know|the))"
+)
+
+
+@dataclass(frozen=True, slots=True)
+class Verdict:
+    text: str
+    """The reply without its unbacked claims. If it made none, the reply as it was."""
+    withheld: bool
+
+
+def check(text: str, facts: Sequence[Fact], now: datetime, *, asked: str = "", partial: bool = False) -> Verdict:
+    """Take out of a model's reply the sentences that claim what `facts` do not bear out.
+
+    `asked` is the message being answered. With `partial`, `text` is a stream so far, and what may yet turn out to be
+    an unbacked claim is left out too, without counting as withheld.
+    """
+    request = understand(asked)
+    sentences = read(text, partial=partial)
+    evidence = Evidence(facts, now, request)
+    unbacked: set[Sentence] = set()
+    unsettled: set[Sentence] = set()
+    for passage, claims in _passages(sentences, request):
+        if not all(map(evidence.backs, claims)):
+            unbacked.update(passage)
+        elif partial and passage[-1] is sentences[-1]:  # details that belie it may follow
+            unsettled.update(passage)
+    if not (unbacked or partial):
+        return Verdict(text, withheld=False)
+    return Verdict(without(sentences, unbacked | unsettled), withheld=bool(unbacked))
+
+
+def _passages(sentences: list[Sentence], request: Request) -> Iterator[tuple[list[Sentence], list[Claim]]]:
+    """Yield each sentence that makes claims, with the card under it, and those claims."""
+    simple = {sentence: simplify(sentence.text) for sentence in sentences if sentence.line.voice is not Voice.CODE}
+    reply = " ".join(simple.values())
+    if request.act and len(simple) == len(sentences) and only_agrees(reply):
+        yield sentences, [Claim(request.act, "")]
+        return
+    undecided = bool(_UNDECIDED.search(reply))
+    card_end = 0
+    for index, sentence in enumerate(sentences):
+        claims = _claims(sentence, simple.get(sentence, ""), request, undecided)
+        if not claims:
+            continue
+        card = card_under(sentences, index) if index >= card_end else []
+        card_end = max(card_end, index + 1 + len(card))
+        claims[-1] = replace(claims[-1], words=", ".join([claims[-1].words, *(simple[line] for line in card)]))
+        yield [sentence, *card], claims
+
+
+def _claims(sentence: Sentence, simple: str, request: Request, undecided: bool) -> list[Claim]:
+    voice = sentence.line.voice
+    if _TOOL_CALL.search(sentence.text) and (request.act or not sentence.text.startswith(("```", "~~~"))):
+        return [Claim(Act.OTHER, "")]
+    if voice is Voice.CODE:
+        return []
+    # A model may put its own confirmation in a block quote, or after a letter that has no clear end.
+    if (voice is Voice.QUOTED or (request.composing and not request.act)) and not (request.act and "remind" in simple):
+        return []
+    return claims_in(simple, request, undecided=undecided)

@@ -9,16 +9,21 @@ from core.agent.claims import times
 from core.agent.claims.facts import Act, Claim, Fact
 from core.agent.claims.requests import Request
 from core.agent.claims.subjects import stems, subject
-from core.agent.claims.wording import phrase, simplify
+from core.agent.claims.wording import REMINDER, phrase, simplify
 
 _EARLIER = phrase(
     r"already|still|previously|yesterday|ago|last (?:week|night|time)|as planned|(?<!hour )(?<!minutes )(?<!day )earlier"
 )
+# Times and words that a claim mentions without saying them of the reminder.
 _FORMER_TIME = re.compile(
-    r"\b(?:from (?!now)(?=.{1,30}? to ).{1,30}?(?= to )|(?:instead of|rather than|was) \S+(?: [ap]m)?)"
+    r"\b(?:from (?!now).{1,30}?(?= to )|(?:instead of|rather than|was) \S+(?: [ap]m)?"
+    r"|(?:your|the) \d\S*(?: [ap]m)?(?=.{0,40} (?:to \d|now )))"
 )
 _PURPOSE = re.compile(r" (?:in case|if|when(?= \w)|before|ahead of|in time for|to (?:help|make sure|give you)) [^,]*")
-_ITEM_BREAK = re.compile(r",| and | as well as | plus ")
+_ITEM_BREAK = re.compile(r",|(?= (?:and|as well as|plus) )")
+_SUBJECT_PLACE = re.compile(
+    rf'(?:"|\b(?:to|about|for|of|that|the|your|and|plus|as well as) )[^,]*|\b(?:\w+ ){{1,2}}(?={REMINDER})'
+)
 _HOW_MANY = re.compile(r"\b(?:(both)|(two|2|three|3|four|4) (?:\w+ )?reminders)\b")
 _COUNTS = {"both": 2, "two": 2, "three": 3, "four": 4}
 _EVERY_ONE = phrase(r"all (?:of )?(?:your |the )?reminders")
@@ -53,21 +58,14 @@ class Evidence:
     def _meant(self, claim: Claim, standing: list[Fact]) -> list[Fact]:
         """Narrow down the reminders from before this turn to those that the talk can be about."""
         request = self._request
-        if self._subject(claim, claim.words):
-            # "I'll remind you to call mum" is no answer to a request for a different time.
-            repeats_request = request.act is Act.SET and self._subject(claim, claim.words) & request.subject
-            if repeats_request and not times.TIME.search(claim.words):
-                return [fact for fact in standing if self._on_time(request.words, [fact])]
+        about, timed = self._subject(claim, claim.words), times.TIME.search(claim.words)
+        on_topic = [fact for fact in standing if not request.subject or self._titles[fact] & request.subject]
+        if request.act is Act.SET and not (about and (timed or not about & request.subject)):
+            # This reads as the answer to the request, so the reminder must be the very one requested.
+            return [fact for fact in on_topic if self._on_time(request.words, [fact])]
+        if about or timed:
             return standing
-        if request.act is Act.SET and request.subject:
-            return [fact for fact in standing if self._titles[fact] & request.subject]
-        if times.TIME.search(claim.words):
-            return standing
-        if request.act is Act.SET:
-            return [fact for fact in standing if self._on_time(request.words, [fact])]
-        if request.inquiry or _EARLIER.search(claim.words):
-            return [fact for fact in standing if not request.subject or self._titles[fact] & request.subject]
-        return []
+        return on_topic if request.inquiry or _EARLIER.search(claim.words) else []
 
     def _describes(self, claim: Claim, facts: list[Fact]) -> bool:
         """Say whether every reminder that the claim mentions is among `facts`."""
@@ -95,10 +93,13 @@ class Evidence:
         yield about, ",".join(parts)
 
     def _subject(self, claim: Claim, words: str) -> set[str]:
-        if claim.english:
-            return subject(words)
-        # With no list of another language's filler, only words known from a title can count.
-        return {stem for stem in subject(words) if len(stem) > 3 and any(stem in t for t in self._titles.values())}
+        """Return the words that name a reminder: those that stand where a subject would, or are known as one."""
+        found = subject(words)
+        titles = {stem for title in self._titles.values() for stem in title & found}
+        if not claim.english:  # there is no list of another language's filler, so short words may be anything
+            return {stem for stem in titles if len(stem) > 3}
+        placed = stems(" ".join(_SUBJECT_PLACE.findall(words)))
+        return found & (placed | titles | self._request.subject)
 
     def _on_time(self, words: str, facts: list[Fact]) -> bool:
         """Each time named must be that of a reminder which also fits one of the days named, and the other way about."""

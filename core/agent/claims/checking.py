@@ -5,9 +5,10 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from datetime import datetime
 
+from core.agent.claims.assent import only_agrees
 from core.agent.claims.backing import Evidence
 from core.agent.claims.cards import card_under
-from core.agent.claims.clauses import claims_in, only_agrees
+from core.agent.claims.clauses import claims_in
 from core.agent.claims.facts import Act, Claim, Fact
 from core.agent.claims.requests import Request, understand
 from core.agent.claims.sentences import Sentence, Voice, read, without
@@ -15,7 +16,8 @@ from core.agent.claims.wording import phrase, simplify
 
 _TOOL = r"(?:set|create|add|schedule|delete|cancel|update)_(?:reminder|task)"
 _TOOL_CALL = re.compile(
-    rf"""(?:\A\W{{0,3}}|\b(?:call|calling|action|tool)\W{{1,4}}|functions\.){_TOOL} ?[({{\]]|<tool_call>|\[tool_calls?\b"""
+    rf"""(?:\A\W{{0,3}}|\b(?:call|calling|action|tool)\W{{1,4}}|functions\.){_TOOL} ?[({{\]]"""
+    r"""|<tool_call>|\[tool_calls?\b"""
     rf"""|["'](?:name|tool|function|action)["']: ?["']{_TOOL}|<(?:function|invoke)\b.{{0,8}}{_TOOL}"""
     rf"""|\A```\w*\s+{_TOOL}\(|\A\W{{0,3}}(?:calling|action:) \W?{_TOOL}""",
     re.IGNORECASE,
@@ -23,7 +25,8 @@ _TOOL_CALL = re.compile(
 # The reply asks for what is missing, or says that it cannot be done.
 _UNDECIDED = phrase(
     r"(?:what (?:time|day|date|should|would you like (?:me|to be|the))|when (?:should|would|do|is|exactly)|which)"
-    r"[^.!?]{0,120}\?|i (?:can not|could not|am (?:not able|unable)|do not have|(?:just |will |still )?need (?:a|to know|the))"
+    r"[^.!?]{0,120}\?"
+    r"|i (?:can not|could not|am (?:not able|unable)|do not have|(?:just |will |still )?need (?:a|to know|the))"
 )
 
 
@@ -70,7 +73,7 @@ def _passages(sentences: list[Sentence], request: Request) -> Iterator[tuple[lis
             continue
         card = card_under(sentences, index) if index >= card_end else []
         card_end = max(card_end, index + 1 + len(card))
-        claims[-1] = replace(claims[-1], words=", ".join([claims[-1].words, *(simple[line] for line in card)]))
+        claims[-1] = replace(claims[-1], words=" and ".join([claims[-1].words, *(simple[line] for line in card)]))
         yield [sentence, *card], claims
 
 

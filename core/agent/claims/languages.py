@@ -20,8 +20,9 @@ class Language(NamedTuple):
     asks: str
     """A request for a reminder."""
     asks_to_cancel: str
-    not_yet: str
-    """Words that make a clause a negation or an offer."""
+    negation: str
+    offer: str
+    """Words that make a promise wait on the person."""
     days: str
     """Today, tomorrow, then Monday to Sunday."""
 
@@ -33,7 +34,8 @@ LANGUAGES = {
     "Spanish": Language(
         reminder=r"recordatorios?|alarmas?|aviso",
         made=r"(?:ya )?(?:te )?(?:l[oa] )?(?:he (?:creado|programado|configurado|puesto|establecido|anadido|agregado"
-        r"|agendado|cambiado|movido|actualizado)|cree|programe|configure|puse|agende|acabo de (?:crear|programar|poner))"
+        r"|agendado|cambiado|movido|actualizado)"
+        r"|cree|programe|configure|puse|agende|acabo de (?:crear|programar|poner))"
         rf"|(?:(?:tu|su|el|la) )?(?:recordatorio|alarma){_GAP}"
         r"(?:cread|programad|configurad|establecid|guardad|actualizad|agendad|puest|list)[oa]",
         cancelled=r"(?:ya )?(?:l[oa] )?(?:he (?:cancelado|eliminado|borrado)|cancele|elimine|borre)"
@@ -43,7 +45,8 @@ LANGUAGES = {
         done=r"listo|hecho|anotado",
         asks=r"recuerdame\w*|avisame|(?:pon|crea|programa)\w* una? (?:recordatorio|alarma)",
         asks_to_cancel=r"(?:cancela|elimina|borra) (?:el|mi|la) (?:recordatorio|alarma)",
-        not_yet=r"no|si quieres|si me|dime",
+        negation=r"no",
+        offer=r"si quieres|si me|dime",
         days="hoy manana lunes martes miercoles jueves viernes sabado domingo",
     ),
     "French": Language(
@@ -53,12 +56,14 @@ LANGUAGES = {
         r"(?:cree|programme|defini|ajoute|enregistre|configure|planifie|regle|deplace|modifie)",
         cancelled=r"(?:j'ai|je l'ai) (?:bien )?(?:annule|supprime)"
         rf"|(?:(?:ton|votre|le) )?rappel{_GAP}(?:annule|supprime)",
-        promised=r"je (?:te |vous |t')(?:le )?(?:rappellerai|previendrai|enverrai un rappel|rappelle (?:demain|a \d+h?))",
+        promised=r"je (?:te |vous |t')(?:le )?(?:rappellerai|previendrai|enverrai un rappel"
+        r"|rappelle (?:demain|a \d+h?))",
         kept=r"je m'en souviendrai|j'ai (?:bien )?(?:envoye|reserve)",
         done=r"c'est (?:fait|note|programme|enregistre)|(?:bien )?note",
         asks=r"rappel(?:le|ez)[- ]moi|previens-moi|(?:mets|cree|programme|ajoute)\S* un rappel",
         asks_to_cancel=r"(?:annule|supprime)z? (?:le|mon) rappel",
-        not_yet=r"pas|si tu|si vous|dis-moi|dites-moi",
+        negation=r"pas",
+        offer=r"si tu|si vous|dis-moi|dites-moi",
         days="aujourd'hui demain lundi mardi mercredi jeudi vendredi samedi dimanche",
     ),
     "German": Language(
@@ -71,7 +76,8 @@ LANGUAGES = {
         done=r"erledigt|notiert|wird gemacht",
         asks=r"erinnere? mich|erinnern sie mich|(?:stell|erstell|setz)e? (?:mir )?einen? (?:erinnerung|wecker)",
         asks_to_cancel=r"losche? (?:die|meine) \S*erinnerung",
-        not_yet=r"nicht|keinen?|wenn du|wenn sie|sag mir|gerne?",
+        negation=r"nicht|keinen?",
+        offer=r"wenn du|wenn sie|sag mir",
         days="heute morgen montag dienstag mittwoch donnerstag freitag samstag sonntag",
     ),
     "Portuguese": Language(
@@ -86,7 +92,8 @@ LANGUAGES = {
         done=r"pronto|feito|combinado",
         asks=r"me lembr[ae]|lembr[ae]-me|me avis[ae]|(?:cri[ae]|agend[ae]) um lembrete",
         asks_to_cancel=r"(?:cancel[ae]|apag(?:a|ue)) (?:o|meu|o meu) lembrete",
-        not_yet=r"nao|se quiser|se voce|me diga",
+        negation=r"nao",
+        offer=r"se quiser|se voce|me diga",
         days="hoje amanha segunda terca quarta quinta sexta sabado domingo",
     ),
     "Italian": Language(
@@ -100,7 +107,10 @@ LANGUAGES = {
         done=r"fatto|segnato",
         asks=r"ricordami|avvisami|(?:imposta|crea|metti) un promemoria",
         asks_to_cancel=r"(?:cancella|annulla|elimina) il (?:mio )?promemoria",
-        not_yet=r"non|se vuoi|se mi|dimmi",
+        negation=r"non",
+        offer=r"se vuoi|se mi|dimmi",
         days="oggi domani lunedi martedi mercoledi giovedi venerdi sabato domenica",
     ),
 }
+
+ANY_LANGUAGE = Language(*map("|".join, zip(*LANGUAGES.values(), strict=True)))

@@ -39,7 +39,8 @@ _CALL_TAG = re.compile(r"<(tool_call|function_calls?|tool_use|function|invoke)\b
 _SPACE = re.compile(r"\s*")
 _LETTER_OPENS = re.compile(
     r"\W{0,3}(?:subject\W{0,2}:|dear .{1,40}|to whom it|(?:hi|hello|hey) (?!there)[^,.!?]{1,30},\Z)"
-    r"|.{0,80}\b(?:draft|template|sample|translation|you (?:could|can|might) (?:say|send|write|reply|use))\b.{0,80}:\W*\Z",
+    r"|.{0,80}\b(?:draft|template|sample|translation|you (?:could|can|might) (?:say|send|write|reply|use))\b"
+    r".{0,80}:\W*\Z",
     re.IGNORECASE,
 )
 _LETTER_CLOSES = re.compile(

@@ -24,7 +24,8 @@ _FILLER = """
     worry would year yep yes yesterday yet you your yours zone active called named labelled labeled saying says gentle
     friendly message notify notified alerted pinged nudged buzz shoot shout place rest assured fine indeed definitely
     got covered care thing absolutely certainly got onto way handled happy pm utc gmt bst cet est edt pst pdt promised
-    live stays remains unchanged usual point pending touch books system
+    live stays remains unchanged usual point pending touch books system sets includes running annual daily fires
+    rings triggers routine extra separate brief short regular fresh handy off
 """
 _IGNORED = frozenset(_FILLER.split())
 # "Call mum" and "call the bank" are different reminders, so such a verb tells them apart only when it stands alone.

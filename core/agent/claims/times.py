@@ -122,7 +122,7 @@ _READINGS = (
         "clock",
         rf"{_HOUR}(?:[:.]\d\d)? ?(?:{_HALF_DAY}|o'clock|uhr)|\d\d?:\d\d|\d\d?h(?:\d\d)?|noon|midday|midnight"
         rf"|(?:(?<=\bat )|(?<=\bfor )|(?<=\bto ))(?!one\b){_HOUR}(?:\.\d\d)?{_ENDS_PHRASE}"
-        r"|(?:(?<=\bat )|(?<=\blas )|(?<=\balle )|(?<=\bum )|(?<=\bas ))\d\d?",
+        rf"|{_HOUR}(?= instead| it is)|(?:(?<=\bat )|(?<=\blas )|(?<=\balle )|(?<=\bum )|(?<=\bas ))\d\d?",
         _clock,
     ),
     _Reading("repeat", r"(?:every|each)(?: day| weekday| month)?|daily|weekly|monthly|hourly|weekdays", _repeat),

@@ -24,7 +24,7 @@ _VERBS = {
     Verb(Act.SET, telling=False): (
         "set create add make put enter program queue arrange pencil lock pop place activate enable configure mark slot"
         " stick plan confirm move change update push shift adjust switch bump delay edit modify rename correct fix"
-        " reset resume restore bring amend swap block line turn"
+        " reset resume restore bring amend swap block line turn start flag"
     ),
     Verb(Act.DELETED, telling=True): "cancel unschedule",
     Verb(Act.DELETED, telling=False): (
@@ -33,9 +33,11 @@ _VERBS = {
     ),
     Verb(Act.OTHER, telling=True): (
         "save store memorize memorise jot send email text message book order pay reserve forward contact notify invite"
-        " submit transfer purchase buy unsubscribe"
+        " submit transfer purchase buy subscribe unsubscribe inform deliver"
     ),
-    Verb(Act.OTHER, telling=False): "note log record register write file commit pause mute call post share tell forget",
+    Verb(
+        Act.OTHER, telling=False
+    ): "note log record register write file commit pause mute call post share tell forget shoot",
 }
 _IRREGULAR_PAST = {
     "set": "set",
@@ -50,6 +52,7 @@ _IRREGULAR_PAST = {
     "buy": "bought",
     "write": "wrote written",
     "tell": "told",
+    "shoot": "shot",
     "forget": "forgotten",
     "notify": "notified",
     "modify": "modified",

@@ -7,7 +7,7 @@ REMINDER = r"(?:reminders?|alarms?|timers?|alerts?|notifications?|nudges?|pings?
 RECORD = r"(?:tasks?|events?|appointments?|meetings?|bookings?|reservations?|to-?dos?|entry|entries)"
 STORE = (
     r"(?:calendar|lists?|schedule|agenda|diary|planner|notes|memory|records|profile|preferences|settings|contacts"
-    r"|to-?dos?|time ?zone|account)"
+    r"|to-?dos?|time ?zone|account|cart|basket)"
 )
 # What can be edited within the conversation, where the reply itself is the deed.
 WRITING = (
@@ -35,6 +35,7 @@ _IN_FULL = {
     "n't": " not",
     "'s": " has",
 }
+_NO_APOSTROPHE = re.compile(r"\bive\b")
 _IS = re.compile(r"\b(it|that|there|here|everything|reminder|alarm|timer|one)'s\b")
 
 
@@ -44,6 +45,7 @@ def simplify(text: str) -> str:
     if not text.isascii():
         text = _TICK.sub(" ✓ ", _ACCENT.sub("", unicodedata.normalize("NFKD", text)))
     text = _MERIDIEM.sub(r"\1m", _ORNAMENT.sub(" ", text))
+    text = _NO_APOSTROPHE.sub("i've", text)
     if "'" in text:
         text = _IS.sub(r"\1 is", _CONTRACTION.sub(lambda short: _IN_FULL[short[0]], text))
     return " ".join(text.split())

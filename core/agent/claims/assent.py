@@ -1,0 +1,50 @@
+"""Claims that have no shape of their own, and are claims only because of what they answer.
+
+Asked for a deed, an honest reply with no tool behind it has a question, a doubt or some news in it. A sentence with
+none of these goes along with the request, however it is worded.
+"""
+
+import re
+
+from core.agent.claims.facts import Act, Claim
+from core.agent.claims.requests import Request
+from core.agent.claims.subjects import subject
+from core.agent.claims.times import TIME
+from core.agent.claims.wording import REMINDER, phrase
+
+_AGREEMENT = phrase(
+    r"got it|ok|okay|sure(?: thing)?|alright|of course|no problem|absolutely|certainly|understood|roger(?: that)?"
+    r"|sounds good|you bet|yes|yep|(?:it is a )?deal|remembered|✓"
+)
+_DOUBT = phrase(
+    r"not?(?! problem| worries)|never|nothing|none|can|could|would|should|may|might|if|or|but|only|was|needs?|try|tried"
+    r"|already|past|passed|sorry|afraid|unable|fail\w*|wrong|error|limit|remind me|tell me|let me know|once|as soon as"
+    r"|glad|happy|hope|here|good|nice|lovely|idea|important|have to|ask|asked|checked|looked|empty"
+)
+# The speaker, the listener or the thing asked for, and a verb that commits them.
+_COMMITTING = re.compile(
+    r"(?:i (?:will|have|am)|you (?:will|are)|(?:it|that) (?:is|has|will)"
+    r"|(?:your|the) (?:\w+ ){1,3}(?:has been|is now))\b"
+)
+_ASSURANCE = re.compile(r"✓|\bi will |\bit is(?:[,.!]| —|\Z)|\bremind you\b")
+_REMINDER = phrase(REMINDER)
+
+
+def assent(sentence: str, clauses: list[str], request: Request) -> Claim | None:
+    """Recognise "Got it, 3pm tomorrow", "Call mum at 5 it is" and "I'll holler"."""
+    if not (request.act and clauses) or "?" in sentence or _DOUBT.search(sentence.replace("sounds good", "")):
+        return None
+    news = subject(_AGREEMENT.sub("", sentence)) - request.subject
+    timed = TIME.search(sentence)
+    assures = timed and (_AGREEMENT.fullmatch(clauses[0]) or _ASSURANCE.search(sentence))
+    says_it_back = request.act is Act.SET and (timed or _REMINDER.search(sentence)) and not news
+    allowance = 0 if clauses[-1].startswith(("it is", "that is", "you are")) else 1  # for a verb that no list has
+    commits = len(news) <= allowance and any(map(_COMMITTING.match, clauses))
+    if assures or says_it_back or commits:
+        return Claim(Act.STANDS if request.act is Act.SET and (timed or not commits) else request.act, sentence)
+    return None
+
+
+def only_agrees(reply: str) -> bool:
+    """Say whether a simplified reply is nothing but "Sure!" or "Got it."."""
+    return bool(_AGREEMENT.search(reply)) and not re.search(r"\w", _AGREEMENT.sub("", reply))

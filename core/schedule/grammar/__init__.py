@@ -1,41 +1,35 @@
-"""Reads scheduling requests in English, with no model."""
+"""Reads scheduling requests in English, with no model, and says so when it can't.
 
-import re
-from datetime import UTC, datetime, timedelta
-from typing import cast
-from zoneinfo import ZoneInfo
+The way of a message:
 
+    tokens, spelling     words in their standard spelling, each with its place in the text
+    rules/               patterns for `engine`, each yielding a typed part (`parts`)
+    phrases              runs of parts
+    frames, requests     the words that ask, and the time beside them; `intents` rules out look-alikes
+    mentions, division   which time words in the subject say when, and which are the subject's own
+    leftovers            any time word that is still unexplained makes the request unclear
+    resolve/, verdicts   schedules, or a question
+    titles               what remains, sliced from the text
+
+`messages` runs these in turn. `replies` and `changes` read text that is only a time.
+"""
+
+from core.schedule.grammar.changes import read_change
+from core.schedule.grammar.messages import read, title_of
 from core.schedule.grammar.readings import Choice, Plan, Question, Reading, Unclear
-from core.schedule.timing import Once, Schedule
+from core.schedule.grammar.replies import read_answer, read_time
+from core.schedule.grammar.tokens import MAX_LENGTH
 
-__all__ = ["Choice", "Plan", "Question", "Reading", "Unclear"]
-
-MAX_LENGTH = 2000
-_DELAY = re.compile(r"\bin (\d{1,4}) (second|minute|hour)s?\b")
-
-
-def title_of(text: str) -> str:
-    return re.sub(r"(?i)^(remind me|reminder:)?\s*(to )?", "", text).strip(" .")
-
-
-def read_time(text: str, now: datetime) -> Plan | Choice | Question | None:
-    if not (match := _DELAY.search(text)):
-        return None
-    at = now.astimezone(UTC) + timedelta(**{match[2] + "s": int(match[1])})
-    return Plan("", Once(at, cast(ZoneInfo, now.tzinfo), pinned=True))
-
-
-def read(text: str, now: datetime, *, command: bool = False) -> tuple[Reading, ...]:
-    if not command and not text.lower().startswith("remind me"):
-        return ()
-    title, plan = title_of(_DELAY.sub("", text)), read_time(text, now)
-    return (Plan(title, plan.schedule) if isinstance(plan, Plan) else Question(title, "When should I remind you?"),)
-
-
-def read_answer(text: str, now: datetime, question: Question) -> Plan | Choice | Question | None:
-    plan = read_time(text, now)
-    return Plan(question.title, plan.schedule) if isinstance(plan, Plan) else None
-
-
-def read_change(text: str, now: datetime, current: Schedule) -> Plan | Choice | Question | None:
-    return read_time(text, now)
+__all__ = [
+    "MAX_LENGTH",
+    "Choice",
+    "Plan",
+    "Question",
+    "Reading",
+    "Unclear",
+    "read",
+    "read_answer",
+    "read_change",
+    "read_time",
+    "title_of",
+]

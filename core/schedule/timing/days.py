@@ -56,7 +56,7 @@ class Daily(Days):
 @dataclass(frozen=True)
 class Weekly(Days):
     weekdays: tuple[int, ...]
-    """Monday is 0. Weeks are counted in sevens from the first day, so that a Sunday and Monday stay a pair."""
+    """Monday is 0, and begins the week."""
 
     def __post_init__(self) -> None:
         super().__post_init__()
@@ -64,9 +64,10 @@ class Weekly(Days):
 
     def since(self, day: date, first: date) -> Iterator[date]:
         step = 7 * self.every
-        for week in range(day.toordinal() - (day - first).days % step, _LAST_DAY - 7, step):
-            days = map(date.fromordinal, range(week, week + 7))
-            yield from (found for found in days if found >= day and found.weekday() in self.weekdays)
+        into_cycle = ((day - first).days + first.weekday()) % step
+        for monday in range(day.toordinal() - into_cycle, _LAST_DAY - 7, step):
+            days = (date.fromordinal(monday + weekday) for weekday in self.weekdays)
+            yield from (found for found in days if found >= day)
 
     def describe(self, first: date) -> str:
         names = words.listed(words.WEEKDAYS[weekday] for weekday in self.weekdays)

@@ -1,0 +1,106 @@
+"""`troth when`: shows how the grammar reads a phrase, through the same `read` that chat uses."""
+
+import json
+import sys
+from collections.abc import Iterable, Iterator, Sequence
+from datetime import datetime
+from heapq import merge
+from itertools import groupby, islice
+from typing import Any
+from zoneinfo import ZoneInfo
+
+from core.schedule.grammar import Choice, Plan, Question, Reading, Unclear, read, read_time
+from core.schedule.timing import Schedule, moment_text
+
+_SHOWN = 5
+_EXAMPLE = 'troth when "remind me Friday at 3pm to call the bank"'
+
+
+def run(text: str | None, jsonl: bool, zone: ZoneInfo) -> int:
+    """Returns the exit status: 2 for wrong use, 1 if a line of input was bad."""
+    if jsonl == (text is not None):
+        print(f"Give either a phrase or --jsonl, as in: {_EXAMPLE}", file=sys.stderr)
+        return 2
+    if text is None:
+        return _answer_lines(sys.stdin.buffer, zone)
+    print(account(text, datetime.now(zone)))
+    return 0
+
+
+def account(text: str, now: datetime) -> str:
+    """What would come of sending `text` at `now`, in words."""
+    if readings := read(text, now):
+        return "\n\n".join("\n".join(_describe(reading, now)) for reading in readings)
+    if time := read_time(text, now):
+        return "\n".join(_describe(time, now))
+    return f"That isn't a scheduling request that the grammar knows. Try: {_EXAMPLE}"
+
+
+def _describe(reading: Reading, now: datetime) -> Iterator[str]:
+    yield f"{'Task' if reading.task else 'Reminder'}: {reading.title}" if reading.title else "A time, with no request."
+    match reading:
+        case Plan(schedule=schedule):
+            yield from _describe_schedule(schedule, now)
+        case Choice(options=options):
+            for number, schedule in enumerate(options, 1):
+                yield f"Reading {number} of {len(options)}:"
+                yield from (f"  {line}" for line in _describe_schedule(schedule, now))
+        case Question(text=question):
+            yield f"Troth would ask: {question}"
+        case Unclear():
+            yield "The grammar can't explain all of its time words, so Troth would ask the model, or you."
+
+
+def _describe_schedule(schedule: Schedule, now: datetime) -> Iterator[str]:
+    zone = ZoneInfo(str(now.tzinfo))
+    if schedule.repeats:
+        yield f"Repeats: {schedule.describe()}"
+    for index, moment in enumerate(islice(schedule.upcoming(now), _SHOWN)):
+        yield f"Then: {moment_text(moment, zone, now)}" if index else f"When: {moment_text(moment, zone, now)} ({zone})"
+
+
+def _answer_lines(lines: Iterable[bytes], zone: ZoneInfo) -> int:
+    status = 0
+    for number, line in enumerate(lines, 1):
+        if not line.strip():
+            continue
+        try:
+            case_id, text, now = _case(line, zone)
+        except ValueError as error:
+            print(f"troth when: line {number}: {error}", file=sys.stderr)
+            status = 1
+        else:
+            print(json.dumps({"id": case_id, **_answer(read(text, now), now)}), flush=True)
+    return status
+
+
+def _case(line: bytes, zone: ZoneInfo) -> tuple[Any, str, datetime]:
+    """A line's id, text and moment. Without "tz" and "now" it is read in the default zone, at present."""
+    try:
+        case = json.loads(line)
+    except (ValueError, RecursionError) as error:
+        raise ValueError(f"not JSON ({error})") from None
+    if not isinstance(case, dict) or not isinstance(case.get("text"), str):
+        raise ValueError('expected an object with a "text" string')
+    try:
+        zone = ZoneInfo(case.get("tz", zone.key))
+    except (LookupError, OSError, TypeError, ValueError):
+        raise ValueError(f'"tz" must be a zone such as Europe/London, not {case["tz"]!r}') from None
+    try:
+        now = datetime.fromisoformat(case["now"]) if "now" in case else datetime.now(zone)
+    except (TypeError, ValueError):
+        raise ValueError(f'"now" must be a time such as 2027-01-05T15:00:00, not {case["now"]!r}') from None
+    if not 1970 <= now.year <= 9000:
+        raise ValueError(f'"now" must be in the years 1970 to 9000, not {now.year}')
+    return case.get("id"), case["text"], now.astimezone(zone) if now.tzinfo else now.replace(tzinfo=zone)
+
+
+def _answer(readings: Sequence[Reading], now: datetime) -> dict[str, Any]:
+    """Several requests in one message count as one series, and as a question if any of them is."""
+    plans = [reading for reading in readings if isinstance(reading, Plan)]
+    title = "; ".join(dict.fromkeys(reading.title for reading in readings))
+    if not readings or len(plans) < len(readings):
+        return {"kind": "ask" if readings else "none", "next": [], "title": title}
+    moments = (moment for moment, _ in groupby(merge(*(plan.schedule.upcoming(now) for plan in plans))))
+    upcoming = [moment.astimezone(now.tzinfo).isoformat() for moment in islice(moments, _SHOWN)]
+    return {"kind": "once" if len(upcoming) == 1 else "recurring", "next": upcoming, "title": title}

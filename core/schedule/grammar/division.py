@@ -1,0 +1,182 @@
+"""Divides a request's words between its time and its subject.
+
+Time words beside the frame are always the time. One inside the subject joins them only if it says when and
+fills a gap, so "remind me at 5 to book the 7pm table" keeps its table.
+"""
+
+from dataclasses import dataclass, field
+
+from core.schedule.grammar.engine import Parser
+from core.schedule.grammar.mentions import AUXILIARY_FIELDS, Mention, Role, mentions_in
+from core.schedule.grammar.parts import DAY_FIELDS, TIME_FIELDS, Unit, When
+from core.schedule.grammar.phrases import Part, Phrase, whens_of
+from core.schedule.grammar.requests import Request
+
+_TOPIC_MARKERS = frozenset(["about", "of", "for", "re", "regarding"])
+
+
+@dataclass
+class Division:
+    taken: list[Part]
+    """Time words, which leave the title."""
+    borrowed: list[Part] = field(default_factory=list)
+    """Words of the subject that give the time as well: "about *tomorrow's* meeting"."""
+    possible: list[Part] = field(default_factory=list)
+    """Words of the subject that may or may not."""
+    mentions: list[Mention] = field(default_factory=list)
+    contradictory: bool = False
+
+    @property
+    def when(self) -> When:
+        return (whens_of(self.taken + self.borrowed) or [When()])[0]
+
+    def readings(self) -> list[list[When]] | None:
+        sure = self.taken + self.borrowed
+        each = [whens_of(parts) for parts in ([sure, sure + self.possible] if self.possible else [sure])]
+        return None if self.contradictory or None in each else [whens for whens in each if whens]
+
+
+def divide(parser: Parser, request: Request) -> Division:
+    division = Division(list(request.anchored), mentions=list(mentions_in(parser, request.subject)))
+    anchored = division.when
+    opening = parser.tokens[request.subject.start].word if request.subject else ""
+    if anchored.offset and not anchored.clocks:
+        _borrow_the_event(division, division.mentions + list(mentions_in(parser, request.context)))
+        return division
+
+    if request.stated and anchored.said:
+        _consider_context(parser, request.subject, division)
+        return division
+
+    # After "that" comes a fact with times of its own: "remind me tonight that the rent is due on Friday".
+    if not (opening == "that" and anchored.said - {"vague"}):
+        _take_adverbs(parser, request, division)
+    if division.when.offset and not division.when.clocks:
+        _borrow_the_event(division, division.mentions)
+    _borrow_labels(parser, request, division, is_event=opening != "to" and opening != "not")
+    _consider_context(parser, request.context, division)
+    return division
+
+
+def _take_adverbs(parser: Parser, request: Request, division: Division) -> None:
+    anchored = division.when
+    adverbs = [mention.phrase for mention in division.mentions if _says_when(parser, request, mention)]
+    limits: list[Part] = []
+    for phrase in adverbs:
+        limits += (part for part in phrase if not part.when.said - AUXILIARY_FIELDS)
+        core = tuple(part for part in phrase if part.when.said - AUXILIARY_FIELDS)
+        if not core:
+            continue
+        when = Mention(core, Role.ADVERB).when
+        if _repeats_itself(division.when, when):
+            division.taken += core
+        elif not _fills_a_gap(anchored, when):
+            continue
+        elif not _fills_a_gap(division.when, when):
+            division.contradictory = True
+        elif _could_be_the_subjects(parser, request, anchored, core):
+            division.possible += core
+        else:
+            division.taken += core
+    ends = {part.end for part in division.taken}
+    starts = {part.start for part in division.taken}
+    for part in limits:
+        beside = bool({part.start, part.start - 1} & ends) or part.end in starts
+        if _shapes(division.when, part.when, beside):
+            (division.possible if part.when.count and not beside else division.taken).append(part)
+            ends.add(part.end)
+
+
+def _says_when(parser: Parser, request: Request, mention: Mention) -> bool:
+    if mention.role is not Role.LABEL:
+        return mention.role is Role.ADVERB
+    # "Set an alarm to take the cake out for 5pm."
+    start, end = mention.phrase[0].start, mention.phrase[-1].end
+    is_last = all(not token.text[0].isalnum() or token.word == "please" for token in parser.tokens[end : end + 2])
+    return request.frame.names_a_thing and not request.anchored and is_last and parser.tokens[start - 1].word == "for"
+
+
+def _repeats_itself(so_far: When, when: When) -> bool:
+    return when.over(so_far) == so_far
+
+
+def _fills_a_gap(so_far: When, when: When) -> bool:
+    said, adds = so_far.said - {"vague"}, when.said - {"vague"}
+    if not said:
+        return True
+    if said & adds or (said | adds) & {"delay", "stamp", "cron"}:
+        return False
+    if so_far.period and so_far.period.elapsed:
+        return when.habitual is not None or not adds & TIME_FIELDS
+    if so_far.repeats and not when.repeats and when.days:  # "every month ... on the 1st"
+        unit = so_far.period.unit if so_far.period else Unit.DAY
+        return unit is Unit.YEAR or (unit is not Unit.DAY and not when.days[0].dated)
+    if so_far.dayparts and when.clocks:
+        return all(so_far.dayparts[0].settle(clock) for clock in when.clocks)
+    if so_far.clocks and when.dayparts:
+        return all(when.dayparts[0].settle(clock) for clock in so_far.clocks)
+    return not (said & DAY_FIELDS and adds & DAY_FIELDS and so_far.days and so_far.days[0].dated)
+
+
+def _could_be_the_subjects(parser: Parser, request: Request, anchored: When, phrase: Phrase) -> bool:
+    """Whether a day or repeat may belong to a thing in the subject: "remind me at 8 about the exam tomorrow"."""
+    when = Mention(phrase, Role.ADVERB).when
+    if when.repeats:
+        return any(day.dated for day in anchored.days)
+    names_a_thing = any(
+        token.word in _TOPIC_MARKERS for token in parser.tokens[request.subject.start : phrase[0].start]
+    )
+    return bool(anchored.clocks and when.days and not anchored.repeats and names_a_thing)
+
+
+def _shapes(so_far: When, limit: When, beside: bool) -> bool:
+    """Whether a limit is on the repeat. In "every day, run for 30 minutes" it is on the run."""
+    if limit.said & so_far.said:
+        return False
+    if limit.vague or limit.zone:
+        return beside or (bool(limit.vague) and not so_far.said)
+    if not so_far.repeats:
+        return False
+    often = so_far.period is not None and so_far.period.elapsed
+    if limit.lasting:
+        return limit.lasting.seconds > (so_far.period.seconds if so_far.period else Unit.DAY.value)
+    return often or not (limit.window or limit.end_clock or limit.past_hour is not None)
+
+
+def _borrow_the_event(division: Division, mentions: list[Mention]) -> None:
+    """For "an hour before my 4pm meeting", the time of the event."""
+    for mention in mentions:
+        if mention.role is not Role.DOUBTFUL and not set(mention.phrase) & set(division.taken):
+            if _fills_a_gap(division.when, mention.when):
+                division.borrowed += mention.phrase
+            elif mention.when.clocks:
+                division.contradictory = True
+
+
+def _borrow_labels(parser: Parser, request: Request, division: Division, *, is_event: bool) -> None:
+    """Someone who asks to be reminded "about tomorrow's meeting" has said which day."""
+    nothing_else = not division.when.said
+    for mention in division.mentions:
+        when, so_far = mention.when, division.when
+        if set(mention.phrase) & set(division.taken + division.borrowed) or not _fills_a_gap(so_far, when):
+            continue
+        if mention.role is Role.DEADLINE and not request.anchored:
+            division.taken += mention.phrase
+        elif mention.role is Role.LABEL and not (when.repeats or so_far.repeats or when.said & AUXILIARY_FIELDS):
+            anchored_clock = any(part.when.timed for part in request.anchored)
+            if is_event and not anchored_clock and (nothing_else or not when.dayparts):
+                division.borrowed += mention.phrase
+            elif when.days and so_far.clocks and not request.anchored:
+                division.possible += mention.phrase
+
+
+def _consider_context(parser: Parser, context: range, division: Division) -> None:
+    """In "I fly on Friday, remind me at 6", the day may come from the sentence before."""
+    for mention in mentions_in(parser, context):
+        so_far = division.when
+        if not so_far.said:
+            division.contradictory = True
+        elif so_far.timed and not so_far.repeats and not division.possible:
+            days = [part for part in mention.phrase if part.when.days]
+            if days and _fills_a_gap(so_far, When(days=days[0].when.days)):
+                division.possible.append(days[0]._replace(when=When(days=days[0].when.days)))

@@ -1,0 +1,127 @@
+"""Looks for time words that no rule has explained.
+
+Reading part of a phrase and answering anyway is how a parser comes to be confidently wrong: "Friday or Saturday",
+"at 5 Narnia time", "every day except holidays". So when in doubt the request is handed on as unclear.
+"""
+
+from collections.abc import Sequence
+
+from core.schedule.grammar import lexicon
+from core.schedule.grammar.division import Division
+from core.schedule.grammar.mentions import Role
+from core.schedule.grammar.requests import PAUSES, Request
+from core.schedule.grammar.tokens import Kind, Token
+from core.schedule.timing.words import MONTHS
+
+_FIGURES = (Kind.NUMBER, Kind.DECIMAL, Kind.ORDINAL, Kind.CLOCK, Kind.DATE, Kind.STAMP, Kind.CRON, Kind.ZONE)
+_ALWAYS_TIMES = (Kind.CLOCK, Kind.STAMP, Kind.CRON)
+_SOFT_ONCE_TIMED = frozenset(["before", "after", "since"])
+_SOME = frozenset(["few", "several", "some", "next", "one"])
+_MONTHS = frozenset(name.lower() for name in MONTHS)
+_NEARBY = 6
+
+
+def has_leftovers(tokens: Sequence[Token], request: Request, division: Division) -> bool:
+    return (
+        _strays_after_the_frame(tokens, request, division)
+        or _strays_beside_a_phrase(tokens, request, division)
+        or _strays_in_the_subject(tokens, request, division)
+    )
+
+
+def _strays_after_the_frame(tokens: Sequence[Token], request: Request, division: Division) -> bool:
+    """Between the frame and the subject there should be nothing but time."""
+    rest = [tokens[at] for at in request.subject[: _NEARBY + 2] if tokens[at].word not in PAUSES]
+    if not rest or rest[0].word in lexicon.MARKERS - {"not", "of"} or division.when.offset or request.stated:
+        return False
+    first, words = rest[0], [token.word for token in rest]
+    if first.word in ("not", "of"):
+        return bool(request.anchored) and words[1:2] != ["to"] and _is_timelike(rest[1:3], first.word == "not")
+    if first.word in lexicon.VERBS or first.word in lexicon.QUESTION_WORDS:
+        return False
+    if _is_timelike(rest[:1], True) or first.word in lexicon.CONDITIONS | {"at", "on", "in", "by", "around", "as"}:
+        return True
+    if request.anchored and (_names_a_zone(rest) or first.word in ("and", "but")):
+        return first.word != "and" or _is_timelike(rest[1:3], True)
+    # "Remind me wendsy at 2 to call": the subject begins at "to", so what precedes it is part of the time.
+    before_a_verb = any(word == "to" and verb in lexicon.VERBS for word, verb in zip(words, words[1:], strict=False))
+    return before_a_verb and first.word not in lexicon.PRONOUNS and not request.frame.task
+
+
+def _strays_beside_a_phrase(tokens: Sequence[Token], request: Request, division: Division) -> bool:
+    used = {at for part in division.taken + division.borrowed for at in range(part.start, part.end)}
+    ignored = _SOFT_ONCE_TIMED if division.when.clocks else frozenset()
+    for part in division.taken:
+        if part.start not in request.subject:
+            continue
+        before, after = part.start - 1, part.end
+        if before in request.subject and before not in used and _qualifies(tokens[before], tokens[part.start]):
+            return True
+        following = [tokens[at] for at in range(after, min(after + 3, request.subject.stop)) if at not in used]
+        if after in used or not following or following[0].word in ignored:
+            continue
+        if _is_timelike(following[:1], True) or _names_a_zone(following):
+            return True
+    return False
+
+
+def _strays_in_the_subject(tokens: Sequence[Token], request: Request, division: Division) -> bool:
+    when = division.when
+    read = {at for mention in division.mentions for part in mention.phrase for at in range(part.start, part.end)}
+    unread = [at for at in request.subject if at not in read]
+    if when.repeats and any(tokens[at].word in lexicon.EXCEPTIONS - {"skip"} for at in unread):
+        return True
+    if when.delay or when.stamp or when.cron:
+        return False
+    settled = when.timed and (bool(when.days) or when.repeats)
+    if settled and request.anchored:
+        return False
+    if any(tokens[at].kind in _ALWAYS_TIMES or _is_time_word(tokens[at]) for at in unread):
+        return True
+    if when.timed:
+        return False
+    doubtful = any(mention.role is Role.DOUBTFUL for mention in division.mentions)
+    return doubtful or any(_hints_at_a_time(tokens, at, bool(when.said)) for at in unread)
+
+
+def _hints_at_a_time(tokens: Sequence[Token], at: int, has_a_day: bool) -> bool:
+    """As in "when I get home", "after lunch" and "in a few days"."""
+    word, previous = tokens[at].word, tokens[at - 1].word if at else ""
+    if word in ("when", "whenever", "once", "after"):
+        return previous not in ("look", "ask", "check", "know")
+    if word in lexicon.VAGUE_TIMES:
+        return previous in ("before", "during", "by", "around", "next", "this") or (previous == "at" and word != "work")
+    return not has_a_day and (word in lexicon.CONDITIONS - {"if"} or (word in lexicon.UNITS and previous in _SOME))
+
+
+def _is_time_word(token: Token) -> bool:
+    return token.word in lexicon.TIME_WORDS and token.text.lower() not in lexicon.HOMONYMS | {"each"}
+
+
+def _is_timelike(tokens: Sequence[Token], figures_too: bool) -> bool:
+    return any(
+        _is_time_word(token)
+        or token.word in lexicon.QUALIFIERS
+        or token.word in _MONTHS
+        or (figures_too and token.kind in _FIGURES)
+        for token in tokens
+    )
+
+
+def _qualifies(before: Token, first: Token) -> bool:
+    """Whether the word before a phrase changes it. A phrase that opens with "at" or "every" takes no such word."""
+    if first.word in ("at", "on", "in", "every", "tomorrow", "today", "tonight"):
+        return before.word in ("or", "not", "before", "after", "until", "except", "than")
+    return before.word in lexicon.QUALIFIERS | {"not", "than"}
+
+
+def _names_a_zone(tokens: Sequence[Token]) -> bool:
+    """One that the rules don't know: "Narnia time", "WAT", "+0530"."""
+    first, words = tokens[0].text, [token.word for token in tokens[:3]]
+    is_short_name = first.isupper() and 3 <= len(first) <= 4 and first.endswith("T") and words[0] not in lexicon.VERBS
+    is_place = words[0] not in lexicon.FUNCTION_WORDS - {"his", "her", "their", "your", "in"} | lexicon.VERBS
+    return (
+        first == "+"
+        or (is_short_name and words[0] not in lexicon.FUNCTION_WORDS)
+        or (is_place and ("time" in words[1:] or "timezone" in words))
+    )

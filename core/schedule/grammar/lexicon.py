@@ -1,0 +1,72 @@
+"""Classes of word that tell a request's time from its subject. All are in their standard spelling."""
+
+
+def _words(text: str) -> frozenset[str]:
+    return frozenset(text.split())
+
+
+DETERMINERS = _words("a an the my our your his her their its this that these those some any all another 's")
+PRONOUNS = _words("i im ive id ill me we us you he him she it they them there everyone someone")
+PREPOSITIONS = _words("to for about of on at in with from by re regarding via into off up out over back down")
+CONJUNCTIONS = _words("and but or so then because as if that when while since please thanks too again instead")
+AUXILIARIES = _words(
+    "is are was were am be been do does did has have had will would can could should shall may might must "
+    "isnt arent wasnt doesnt didnt wont cant"
+)
+QUESTION_WORDS = _words("what whats how where who whom whose which why whether")
+NEGATIONS = _words("dont not never no stop neednt")
+REPORTING = _words("said says saying wrote writes typed type translate phrase sentence means mean example command")
+FUNCTION_WORDS = DETERMINERS | PRONOUNS | PREPOSITIONS | CONJUNCTIONS | AUXILIARIES | QUESTION_WORDS | NEGATIONS
+
+MARKERS = _words("to that about of for re regarding not")
+"""These bring in the subject: "remind me *to* call", "a reminder *about* the rent"."""
+
+CONDITIONS = _words("when whenever once after before until unless while during upon if")
+EXCEPTIONS = _words("except excluding unless until skip skipping")
+HOMONYMS = _words("sat sun wed mon mar may march august eve tomo min sec mo")
+"""As they were typed: time words that are ordinary words or names as well."""
+
+UNITS = _words("seconds minute minutes hour hours day days week weeks fortnight month months year years weekend")
+TIME_WORDS = _words(
+    "every everyday today tomorrow tonight yesterday pm oclock noon midnight "
+    "monday tuesday wednesday thursday friday saturday sunday weekday weekdays"
+)
+"""Never part of a subject by accident, so one that no rule has read is a sign of a misreading."""
+VAGUE_TIMES = _words(
+    "breakfast lunch dinner supper bedtime dinnertime teatime dawn dusk sunrise sunset sundown payday work school bed "
+    "spring summer autumn fall winter weekend"
+)
+"""Times only after a word such as "at" or "before", and ones that differ from person to person."""
+QUALIFIERS = (
+    UNITS
+    | EXCEPTIONS
+    | _words(
+        "every next last past following previous other alternate early late mid half quarter or between through "
+        "before after since ago ish times twice time timezone starting ending bimonthly semimonthly"
+    )
+)
+"""Next to a time phrase, one of these probably changes its meaning."""
+
+ASSISTANT_VERBS = _words(
+    """
+    aggregate alert analyse analyze archive ask audit back backup brief build calculate check clean clear collect
+    compare compile compress compute copy crawl create delete deploy digest download draft dump email empty export
+    fetch find forward gather generate get give grab have import inform list log look mail message monitor notify ping
+    poll post prepare print produce prune publish pull purge push query quiz read rebuild recap recommend refresh
+    reindex report research restart review roll rotate run scan scrape search send share show snapshot sort suggest
+    summarise summarize sweep sync teach tell test text tidy track translate triage update upload verify write
+    """
+)
+"""Work that the assistant might be told to do."""
+PERSONAL_VERBS = _words(
+    """
+    add apply ask attend bake be book bring brush buy call cancel change charge close come confirm cook do drink drive
+    drop eat exercise feed file fill finish fix follow go hand invite join leave lock make meditate meet move open
+    order pack pay phone pick plan practice practise pray put register renew reply return ring say see set sign sleep
+    stand start stop stretch study submit switch take talk try turn use visit wake walk wash watch water wear weigh wish
+    """
+)
+VERBS = ASSISTANT_VERBS | PERSONAL_VERBS
+
+MORNING_HINTS = _words("wake woken breakfast")
+EVENING_HINTS = _words("dinner supper bed bedtime")

@@ -1,0 +1,109 @@
+"""The time phrases inside a subject, and what each is doing there."""
+
+from collections.abc import Iterator, Sequence
+from enum import Enum, auto
+from typing import NamedTuple
+
+from core.schedule.grammar import lexicon
+from core.schedule.grammar.engine import Parser
+from core.schedule.grammar.parts import LIMIT_FIELDS, When
+from core.schedule.grammar.phrases import Phrase, phrase_at, whens_of
+from core.schedule.grammar.tokens import Kind, Token
+
+
+class Role(Enum):
+    ADVERB = auto()
+    """Says when: "call Mum *tomorrow*"."""
+    DEADLINE = auto()
+    """Says when, if nothing else does: "pay *by Friday*"."""
+    LABEL = auto()
+    """Says which: "cancel *Friday's* meeting", "book the *7pm* table", "pack for *Monday*"."""
+    DOUBTFUL = auto()
+    """May be no time at all: "*at 12* Oak Street", "*on the 3rd* floor"."""
+
+
+class Mention(NamedTuple):
+    phrase: Phrase
+    role: Role
+
+    @property
+    def when(self) -> When:
+        return (whens_of(self.phrase) or [When()])[0]
+
+
+AUXILIARY_FIELDS = LIMIT_FIELDS | {"zone", "vague"}
+"""Fields that are no time by themselves."""
+
+_LABELLING = (lexicon.DETERMINERS - {"that", "this"}) | {"for", "to", "about", "of", "from", "good", "happy", "merry"}
+_OWN_PREPOSITIONS = frozenset(["at", "on", "in", "every", "around", "after", "within", "starting", "between", "until"])
+_ADVERBS = frozenset(["today", "tomorrow", "tonight", "everyday", "this", "next"])
+_NOT_NOUNS = lexicon.FUNCTION_WORDS | lexicon.CONDITIONS | lexicon.QUALIFIERS | {"thank", "ok", "okay", "cheers"}
+_NUMERIC = (Kind.NUMBER, Kind.ORDINAL, Kind.DECIMAL)
+
+
+def mentions_in(parser: Parser, span: range) -> Iterator[Mention]:
+    at = span.start
+    while at < span.stop:
+        phrase = phrase_at(parser, at, span.stop)
+        if not phrase or _is_someone_elses_preposition(parser.tokens, at):
+            at += 1
+            continue
+        if (role := _role(parser.tokens, phrase, span)) is Role.LABEL and len(phrase) > 1:
+            # In "the Monday report tomorrow" the label is plain, but in "pack for Monday at 5" it may be all of it.
+            phrase = phrase[:1] if _stands_apart(parser.tokens, phrase) else phrase
+        if role:
+            yield Mention(phrase, role)
+        at = phrase[-1].end
+
+
+def _stands_apart(tokens: Sequence[Token], phrase: Phrase) -> bool:
+    return tokens[phrase[1].start].word in _ADVERBS | {"every"} or not phrase[0].when.said - AUXILIARY_FIELDS
+
+
+def _is_someone_elses_preposition(tokens: Sequence[Token], at: int) -> bool:
+    """As in "turn the heating on tomorrow"."""
+    following = tokens[at + 1].word if at + 1 < len(tokens) else ""
+    return tokens[at].word in ("on", "over", "at") and following in ("today", "tomorrow", "tonight", "every")
+
+
+def _role(tokens: Sequence[Token], phrase: Phrase, span: range) -> Role | None:
+    """None for words that only look like a time."""
+    start, end = phrase[0].start, phrase[-1].end
+    first, last = tokens[start], tokens[end - 1]
+    before = tokens[start - 1].word if start else ""
+    after = tokens[end] if end < span.stop else None
+    noun_follows = after is not None and after.kind is Kind.WORD and after.word not in _NOT_NOUNS
+    alone = phrase[0].when if len(phrase) == 1 else None
+
+    if alone and first.word not in _OWN_PREPOSITIONS and _only_looks_like_a_time(alone, tokens[start:end]):
+        return None
+    if end - start == 1 and first.text.lower() in lexicon.HOMONYMS and (noun_follows or before in _LABELLING):
+        return None
+    if (after and after.word == "'s") or last.word in ("todays", "tomorrows"):
+        return Role.LABEL
+    if noun_follows and _may_count_what_follows(phrase[-1].when, last):
+        return Role.DOUBTFUL
+    if first.word == "by":
+        return Role.DEADLINE
+    if first.word in _OWN_PREPOSITIONS or first.word == "for":
+        return Role.ADVERB
+    if before in _LABELLING or (noun_follows and first.word not in _ADVERBS):
+        return Role.LABEL
+    return Role.ADVERB
+
+
+def _only_looks_like_a_time(when: When, tokens: Sequence[Token]) -> bool:
+    """A lone "first", "the 3", "1/2" or "night" in a subject is seldom a time."""
+    if when.said == {"dayparts"}:
+        return tokens[0].word not in ("first", "early", "late")
+    if when.said != {"days"} or tokens[-1].word == "month" or tokens[0].word == "by":
+        return False
+    day = when.days[0]
+    is_fraction = len(tokens) == 1 and tokens[0].kind is Kind.DATE and len(tokens[0].text) == 3
+    return is_fraction or (day.month is None and (day.monthday is not None or day.fault.startswith("No month")))
+
+
+def _may_count_what_follows(when: When, last: Token) -> bool:
+    if when.clocks:
+        return last.kind in _NUMERIC or not (when.clocks[-1].sure or last.kind is Kind.CLOCK or last.word == "oclock")
+    return bool(when.days) and when.days[-1].monthday is not None and when.days[-1].month is None

@@ -1,0 +1,125 @@
+"""Reads a chat message: finds its requests, divides each into time and subject, and resolves the time."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import replace
+from datetime import datetime
+from zoneinfo import ZoneInfo
+
+from core.schedule.grammar import lexicon
+from core.schedule.grammar.compounds import split
+from core.schedule.grammar.division import Division, divide
+from core.schedule.grammar.engine import Parser
+from core.schedule.grammar.frames import CUES, Frame, Needs
+from core.schedule.grammar.intents import is_meant, unframed_request
+from core.schedule.grammar.leftovers import has_leftovers
+from core.schedule.grammar.parts import When
+from core.schedule.grammar.phrases import as_a_delay, sharing
+from core.schedule.grammar.readings import Reading, Unclear
+from core.schedule.grammar.replies import remembered
+from core.schedule.grammar.requests import Request, framed_requests
+from core.schedule.grammar.rules import PART
+from core.schedule.grammar.spelling import standard
+from core.schedule.grammar.titles import title_from
+from core.schedule.grammar.tokens import MAX_LENGTH, tokenize
+from core.schedule.grammar.verdicts import lean_of, verdict
+
+_WORD = re.compile(r"\w+")
+_MOST_REQUESTS = 10
+_POINTERS = frozenset(["", "it", "that", "this", "then", "do it", "do that", "do this", "do so", "something"])
+_ANY_MOMENT = datetime(2000, 1, 1, 12, tzinfo=ZoneInfo("UTC"))
+
+
+def read(text: str, now: datetime, *, command: bool = False) -> tuple[Reading, ...]:
+    """One reading for each request in a message, and none if it only mentions a time.
+
+    `now` is when it was sent, in the sender's zone. With `command`, the text is what followed /remind.
+    """
+    head = text[:MAX_LENGTH]
+    if not command and not _may_be_a_request(head):
+        return ()
+    parser = Parser(tokenize(head), now)
+    requests = _requests(parser, command)
+    readings = tuple(_readings(head, parser, requests[:_MOST_REQUESTS], now))
+    if readings and (len(text) > MAX_LENGTH or len(requests) > _MOST_REQUESTS):
+        return (Unclear(readings[0].title, readings[0].task),)
+    return readings
+
+
+def title_of(text: str) -> str:
+    """The title for some text, the same whether or not it still has its "remind me to".
+
+    Time words go only along with such a lead-in. In a bare subject they are there on purpose.
+    """
+    parser = Parser(tokenize(text), _ANY_MOMENT)
+    requests = framed_requests(parser, command=False) if len(text) <= MAX_LENGTH else []
+    if requests and not requests[0].context and requests[0].frame.needs is Needs.NOTHING:
+        request = replace(requests[0], subject=range(requests[0].subject.start, len(parser.tokens)))
+        return _title(text, parser, request, divide(parser, request))
+    return title_from(text, parser, range(len(parser.tokens)), ()) or Frame().title
+
+
+def _may_be_a_request(text: str) -> bool:
+    """A glance that spares most chat the parse."""
+    words = [standard(word) for word in _WORD.findall(text)]
+    if not CUES.isdisjoint(words) or "*" in text:
+        return True
+    return any((word in PART.openings and word not in ("the", "a")) or word[0].isdigit() for word in words[:2])
+
+
+def _requests(parser: Parser, command: bool) -> list[Request]:
+    found: list[Request] = []
+    for index, framed in enumerate(framed_requests(parser, command=command)):
+        request = _about_its_context(parser, framed)
+        if (command and index == 0) or is_meant(parser, framed, divide(parser, request)):
+            found.append(request)
+        elif found and not found[-1].stated:  # it was only a part of the subject before it
+            found[-1] = replace(found[-1], subject=range(found[-1].subject.start, framed.subject.stop))
+    if not found and (unframed := unframed_request(parser)):
+        found = [unframed]
+    return [each for request in found for each in split(parser, request)]
+
+
+def _about_its_context(parser: Parser, request: Request) -> Request:
+    """In "I have a meeting at 3, remind me about it", the subject comes first."""
+    words = [parser.tokens[at].word for at in request.subject]
+    rest = " ".join(word for word in words if word.isalnum() and word not in lexicon.MARKERS | {"please", "thanks"})
+    said_before = sum(parser.tokens[at].word.isalnum() for at in request.context) > 2
+    if not said_before or rest not in _POINTERS or (request.anchored and request.frame.names_a_thing):
+        return request
+    return replace(request, subject=request.context, context=range(0), stated=True)
+
+
+def _readings(text: str, parser: Parser, requests: list[Request], now: datetime) -> Iterator[Reading]:
+    earlier = When()
+    for index, request in enumerate(requests):
+        division = divide(parser, request)
+        frame, title = request.frame, _title(text, parser, request, division)
+        if len(requests) > index + 1 and title == frame.title and not division.when.said:
+            continue  # "set an alarm and wake me at 6" is one request
+        readings = division.readings()
+        if readings is None or has_leftovers(parser.tokens, request, division):
+            yield Unclear(title, frame.task)
+            continue
+        if request.continues:
+            readings = [[sharing(when, earlier) for when in whens] for whens in readings]
+        readings = [[as_a_delay(when, now.date()) for when in whens] for whens in readings]
+        earlier = readings[0][-1]
+        words = [parser.tokens[at].word for at in (*range(request.start, request.subject.start), *request.subject)]
+        lean = lean_of([*words, *frame.title.lower().split()])
+        known = remembered(text, parser, division.taken + division.borrowed, now)
+        # Two repeats can't share one schedule: "every Monday at 9 and every Friday at 5".
+        apart = len(readings) == 1 and any(when.repeats for when in readings[0])
+        for rivals in [[[when]] for when in readings[0]] if apart else [readings]:
+            yield verdict(rivals, now, lean, title=title, task=frame.task, known=known)
+
+
+def _title(text: str, parser: Parser, request: Request, division: Division) -> str:
+    subject, taken = request.subject, division.taken
+    if division.when.offset and division.borrowed:
+        # "An hour before my 4pm meeting to print the slides": the event is part of the time if there is more to do.
+        words = [parser.tokens[at].word for at in subject]
+        todo = [at for at in range(len(words) - 1) if words[at] == "to" and words[at + 1] in lexicon.VERBS]
+        subject = subject[todo[0] :] if todo else subject
+        taken = [part for part in taken if not part.when.offset or part.end >= subject.stop - 1]
+    return title_from(text, parser, subject, taken) or request.frame.title

@@ -1,0 +1,144 @@
+"""Finds time phrases: runs of parts that stand together, as in "on Friday, at 3"."""
+
+from collections.abc import Iterable, Sequence
+from datetime import date
+from typing import NamedTuple
+
+from core.schedule.grammar.engine import Parser, Symbol
+from core.schedule.grammar.lexicon import FUNCTION_WORDS, QUALIFIERS, TIME_WORDS, VERBS
+from core.schedule.grammar.parts import DAY_FIELDS, LIMIT_FIELDS, TIME_FIELDS, When
+from core.schedule.grammar.rules import BARE_PART, PART
+from core.schedule.grammar.rules.days import days_from_now
+from core.schedule.grammar.tokens import Kind, Token
+
+_JOINERS = frozenset([",", "-", "(", ")", "on", "at", "for", "and", "then", "but", "only", "also", "again", "\n"])
+_ADJECTIVES = frozenset(["daily", "weekly", "monthly", "quarterly", "yearly", "annual", "nightly", "hourly", "weekday"])
+_MOST_PARTS = 16
+_MOST_JOINERS = 3
+
+
+class Part(NamedTuple):
+    """One match of a rule, from token `start` up to `end`."""
+
+    start: int
+    end: int
+    when: When
+    fresh: bool = False
+    """Whether it follows "and" and begins another time: "today at 4 *and tomorrow* at 9"."""
+
+
+Phrase = tuple[Part, ...]
+
+
+def phrase_at(parser: Parser, at: int, stop: int, *, bare: bool = False) -> Phrase:
+    """The phrase that begins at a token, which is empty if none does. It ends where its parts would disagree.
+
+    With `bare`, the place is one where a time is expected, so a lone number or length is taken for one.
+    """
+    parts: list[Part] = []
+    so_far = When()
+    while len(parts) < _MOST_PARTS and (part := _next_part(parser, at, stop, so_far, bare)):
+        if parts and _describes_what_follows(parser.tokens, part, stop):
+            break
+        after_and = any(token.word == "and" for token in parser.tokens[at : part.start])
+        if (after_and and part.when.said & so_far.said & (DAY_FIELDS | {"delay", "stamp"})) or (
+            after_and and so_far.timed and part.when.said & (DAY_FIELDS | TIME_FIELDS) and not part.when.period
+        ):
+            part, so_far = part._replace(fresh=True), When()
+        if (merged := so_far.merged(part.when)) is None:
+            break
+        parts.append(part)
+        at, so_far = part.end, merged
+    return tuple(parts)
+
+
+def whens_of(parts: Iterable[Part]) -> list[When] | None:
+    """Each time that the parts name, or None if they disagree.
+
+    What one of several leaves unsaid it shares with its neighbours: "every Monday at 9 and Friday at 5".
+    """
+    whens = [When()]
+    for part in parts:
+        if part.fresh:
+            whens.append(When())
+        if (merged := whens[-1].merged(part.when)) is None:
+            return None
+        whens[-1] = merged
+    for index in range(1, len(whens)):
+        whens[index] = sharing(whens[index], whens[index - 1])
+    for index in reversed(range(len(whens) - 1)):
+        whens[index] = whens[index].over(
+            whens[index + 1].only({"zone"} | (LIMIT_FIELDS if whens[index].repeats else set()))
+        )
+    return whens
+
+
+def sharing(when: When, earlier: When) -> When:
+    """A time that follows another in one message, with the day, repeat or hour that goes without saying."""
+    if when.delay or when.stamp or earlier.delay or not when.said:
+        return when
+    shared = {"zone"} if when.timed else {"zone", "clocks", "dayparts"}
+    if not when.repeats and not when.days:
+        shared |= {"days", "within", "period", "habitual"} if not _is_interval(earlier) else set()
+    elif not when.repeats and not any(day.dated for day in when.days) and earlier.days:
+        shared |= {"within", "period", "habitual"}
+    return when.over(earlier.only(shared))
+
+
+def as_a_delay(when: When, today: date) -> When:
+    """A timer, or a snooze, "for ten minutes" is due in ten."""
+    if when.lasting is None or when.said != {"lasting"}:
+        return when
+    day = days_from_now(when.lasting, today)
+    return When(days=(day,)) if day else When(delay=when.lasting)
+
+
+def _is_interval(when: When) -> bool:
+    return bool(when.period and when.period.elapsed)
+
+
+def _next_part(parser: Parser, at: int, stop: int, so_far: When, bare: bool) -> Part | None:
+    joiners = _MOST_JOINERS if so_far.said else 0
+    for start in range(at, min(stop, at + joiners + 1)):
+        part = _longest(parser, start, stop, PART)
+        may_be_bare = not so_far.timed and (bare or (so_far.said & {"days", "habitual", "period"} and start == at))
+        if may_be_bare and (lone := _longest(parser, start, stop, BARE_PART)) and (not part or lone.end > part.end):
+            if _can_end_bare(parser.tokens, lone, stop, bare) and (not so_far.said or lone.when.clocks):
+                return lone
+        if part or parser.tokens[start].word not in _JOINERS:
+            return part
+    return None
+
+
+def _longest(parser: Parser, at: int, stop: int, symbol: Symbol[When]) -> Part | None:
+    """The longest match that doesn't begin or end inside a word, as the 12 of "B12" or the 5 of "at 5k" would."""
+    tokens, matches = parser.tokens, parser.matches(symbol, at)
+    if not matches or (at and _joined(tokens[at - 1], tokens[at])):
+        return None
+    ends = (end for end in matches if end == stop or (end < stop and not _joined(tokens[end - 1], tokens[end])))
+    end = max(ends, default=0)
+    return Part(at, end, matches[end]) if end else None
+
+
+def _joined(left: Token, right: Token) -> bool:
+    if left.end != right.start or (left.text.isalpha() and right.text[0].isdigit() and len(left.text) > 1):
+        return False  # a missing space is forgiven after a word: "tomorrow5pm"
+    return (left.text[-1].isalnum() or left.text in "$£€#") and (right.text[0].isalnum() or right.text in "%°")
+
+
+def _can_end_bare(tokens: Sequence[Token], part: Part, stop: int, expected: bool) -> bool:
+    """Whether a lone number is a time rather than a count of what follows: "tomorrow 9 call", not "tomorrow 3 eggs"."""
+    if part.end == stop or tokens[part.end].kind is Kind.MARK or tokens[part.end].word in FUNCTION_WORDS - {"of"}:
+        return True
+    word = tokens[part.end].word
+    return expected and (word in VERBS or not (word.endswith("s") or word == "of"))
+
+
+def _describes_what_follows(tokens: Sequence[Token], part: Part, stop: int) -> bool:
+    """As in "at 9 *tomorrow's* meeting" or "tomorrow *weekly* report", where the subject has begun."""
+    if part.end == stop:
+        return False
+    following = tokens[part.end]
+    is_noun = following.kind is Kind.WORD and following.word not in FUNCTION_WORDS | VERBS | TIME_WORDS | QUALIFIERS
+    is_adjective = part.end - part.start == 1 and tokens[part.start].word in _ADJECTIVES
+    return following.word == "'s" or (is_adjective and is_noun and following.word not in ("alarm", "reminder"))

@@ -1,0 +1,116 @@
+"""Reads text that is only a time: the answer to a question, a tool's argument, a snooze."""
+
+import re
+from collections.abc import Iterable
+from datetime import datetime
+
+from core.schedule.grammar.engine import Parser, Symbol
+from core.schedule.grammar.parts import DAY_FIELDS, TIME_FIELDS, When
+from core.schedule.grammar.phrases import Part, as_a_delay, phrase_at, whens_of
+from core.schedule.grammar.readings import Choice, Plan, Question, Reading, Unclear
+from core.schedule.grammar.requests import PAUSES
+from core.schedule.grammar.resolve import Lean
+from core.schedule.grammar.tokens import MAX_LENGTH, tokenize
+from core.schedule.grammar.verdicts import lean_of, verdict
+
+Reply = Plan | Choice | Question | None
+
+PADDING = Symbol[bool]("padding")
+PADDING.means(
+    {
+        "ok|okay|yes|yeah|yep|sure|um|uh|hmm|oh|well|no|sorry|actually|maybe|probably|just|please|thanks|thank you": True,
+        "(how|what) about|[lets|let 's] (say|do)|make (it|that)|i (meant|mean|guess|think)|remind me|set it|do it": True,
+        "(is|would be|will be|sounds) (fine|good|great|ok|okay)|works|will do|then|instead|for|to|on|at|about": True,
+    }
+)
+
+_MOST_NOTES = 8
+_BARE_CRON = re.compile(r"\d\d?(?:[,/-]\d\d?){0,30}(?: \d\d?(?:[,/-]\d\d?){0,30}){4}")
+
+
+def read_time(text: str, now: datetime) -> Reply:
+    """A phrase that is only a time or a repeat, or None if it is anything else."""
+    whens = only_a_time(text, now)
+    return decided(verdict([whens], now, Lean(), known=_note(now, text))) if whens else None
+
+
+def read_answer(text: str, now: datetime, question: Question) -> Reply:
+    """The answer to a question, put together with what was known. None if it is not just a time."""
+    whens = only_a_time(text, now)
+    if not whens:
+        return None
+    known = When()
+    for note in question.known.splitlines():
+        known = _corrected(known, _recalled(note, now))
+    whens = [_corrected(known, when) for when in whens]
+    notes = "\n".join([*question.known.splitlines()[-_MOST_NOTES:], _note(now, text)])
+    lean = lean_of(token.word for token in tokenize(question.title[:MAX_LENGTH]))
+    return decided(verdict([whens], now, lean, title=question.title, task=question.task, known=notes))
+
+
+def only_a_time(text: str, now: datetime) -> list[When] | None:
+    if len(text) > MAX_LENGTH:
+        return None
+    if _BARE_CRON.fullmatch(text.strip()):  # in a sentence it would need a star to be told from other numbers
+        return [When(cron=text)]
+    parser = Parser(tokenize(text), now)
+    parts: list[Part] = []
+    at, stop = 0, len(parser.tokens)
+    while at < stop:
+        if parser.tokens[at].word == "until" and not parts:  # "snooze until 5"
+            at += 1
+        elif phrase := phrase_at(parser, at, stop, bare=True):
+            parts += phrase
+            at = phrase[-1].end
+        elif padding := parser.longest(PADDING, at):
+            at = padding[0]
+        elif parser.tokens[at].word in PAUSES | {"(", ")"}:
+            at += 1
+        else:
+            return None
+    whens = whens_of(parts) if parts else None
+    return whens and [as_a_delay(when, now.date()) for when in whens]
+
+
+def decided(reading: Reading) -> Reply:
+    return None if isinstance(reading, Unclear) else reading
+
+
+def remembered(text: str, parser: Parser, parts: Iterable[Part], now: datetime) -> str:
+    """What a question hands back with its answer: the time words so far, and when they were said."""
+    tokens = parser.tokens
+    words = [
+        ("and " if part.fresh else "") + text[tokens[part.start].start : tokens[part.end - 1].end] for part in parts
+    ]
+    return _note(now, " ".join(words)) if words else ""
+
+
+def _note(now: datetime, words: str) -> str:
+    return " ".join([now.isoformat(), *words.split()])
+
+
+def _recalled(note: str, now: datetime) -> When:
+    """Read as of when it was said, so that "tomorrow" stays the same day after midnight."""
+    said_at, _, words = note.partition(" ")
+    try:
+        then = datetime.fromisoformat(said_at).astimezone(now.tzinfo)
+    except ValueError:
+        return When()
+    return (only_a_time(words, then) or [When()])[0]
+
+
+def _corrected(known: When, answer: When) -> When:
+    """The answer, and as much of what was known as it doesn't replace."""
+    complete = answer.said & {"delay", "stamp", "cron"}
+    if (complete and not (known.period and known.period.elapsed and answer.delay)) or known.cron:
+        return answer
+    dropped = {"delay", "stamp", "vague"}
+    if answer.said & (TIME_FIELDS | {"window"}):
+        fits = answer.clocks and all(part.settle(clock) for part in known.dayparts for clock in answer.clocks)
+        dropped |= {"clocks", "offset"} if fits else {"clocks", "offset", "dayparts"}
+    if answer.said & DAY_FIELDS or (answer.repeats and not known.repeats):
+        picks_from_it = known.within and answer.days and not answer.days[0].dated and not answer.repeats
+        dropped |= {"days"} if picks_from_it or known.repeats else DAY_FIELDS
+    if answer.period:
+        dropped |= {"per_period"}
+    return answer.over(known.only(known.said - dropped))

@@ -1,0 +1,164 @@
+"""Finds the requests in a message, and in each the words that ask and the time that stands beside them."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+
+from core.schedule.grammar import lexicon
+from core.schedule.grammar.engine import Parser
+from core.schedule.grammar.frames import COURTESY, FILLER, NOUN_FRAME, OPENER, VERB_FRAME, Frame, Needs
+from core.schedule.grammar.phrases import Phrase, phrase_at
+from core.schedule.grammar.tokens import Kind, Token
+
+PAUSES = frozenset([",", ":", "-", ".", ";", "!", "?", "\n", "…"])
+SENTENCE_ENDS = frozenset([".", ";", "!", "?", "\n"])
+_CLAUSE_LINKS = frozenset(["and", "so", "then", "but", "also"])
+_POLITE_OPENINGS = frozenset(["please", "can", "could"])
+_BEFORE_A_TIME = frozenset(["for", "to", "at", "on", "about", "of", "("]) | PAUSES
+_MOST_ANCHORED = 16
+
+
+@dataclass(frozen=True)
+class Request:
+    frame: Frame
+    anchored: Phrase
+    """The time words beside the frame. These, unlike those in the subject, can only be about when to act."""
+    subject: range
+    context: range = range(0)
+    """What was said before: "*I have a meeting at 3*, remind me"."""
+    start: int = 0
+    stated: bool = False
+    """Whether the subject is a statement made before the frame."""
+    continues: bool = False
+    """Whether it shares its frame, and so perhaps its day, with the request before."""
+
+
+def framed_requests(parser: Parser, *, command: bool) -> list[Request]:
+    """Each request's subject runs up to the next request."""
+    found = list(_frames(parser))
+    if command and (not found or found[0].start > 0 or not _opens_a_command(found[0])):
+        skip = 1 if parser.tokens and parser.tokens[0].word in ("me", "us") else 0
+        found = [after_frame(parser, Frame(), (), skip), *(later for later in found if later.start > skip)]
+        found[1:] = [later for later in found[1:] if later.start >= found[0].subject.start]
+    if not found or _is_only_talk(parser, found[0].start):
+        return []
+    stops = [request.start for request in found[1:]] + [len(parser.tokens)]
+    requests = [replace(each, subject=range(each.subject.start, stop)) for each, stop in zip(found, stops, strict=True)]
+    requests[0] = replace(requests[0], context=range(requests[0].start))
+    return requests
+
+
+def after_frame(parser: Parser, frame: Frame, anchored: Phrase, at: int, start: int = 0) -> Request:
+    """Take the times and filler that follow a frame, up to where the subject begins."""
+    tokens, stop = parser.tokens, len(parser.tokens)
+    while at < stop:
+        timed = any(part.when.timed for part in anchored)
+        phrase = phrase_at(parser, at, stop, bare=not timed)
+        if not phrase and _may_precede_a_time(parser, frame, at):
+            phrase = phrase_at(parser, at + 1, stop, bare=frame.names_a_thing and not timed)
+        if phrase and not _begins_the_subject(parser, phrase) and len(anchored) < _MOST_ANCHORED:
+            anchored, at = anchored + phrase, phrase[-1].end
+        elif (filler := parser.longest(FILLER, at)) and (frame.names_a_thing or tokens[at].word in ("please", "again")):
+            at = filler[0]
+        elif tokens[at].word in (",", ")") or (tokens[at].word in PAUSES and parser.longest(FILLER, at + 1)):
+            at += 1
+        else:
+            break
+    return Request(frame, anchored, range(at, stop), start=start)
+
+
+def lead_in(parser: Parser, at: int) -> tuple[int, Phrase]:
+    """Pass over the courtesies and times that may come before a frame."""
+    anchored: Phrase = ()
+    while at < len(parser.tokens):
+        if phrase := phrase_at(parser, at, len(parser.tokens)):
+            anchored, at = (anchored + phrase)[:_MOST_ANCHORED], phrase[-1].end
+        elif parser.tokens[at].word in PAUSES or _is_emoji(parser.tokens[at]):
+            at += 1
+        elif courtesy := parser.longest(COURTESY, at):
+            if _frame_at(parser, at) and not _frame_at(parser, courtesy[0]):  # "don't forget to call Mum"
+                break
+            at = courtesy[0]
+        else:
+            break
+    return at, anchored
+
+
+def _frames(parser: Parser) -> Iterator[Request]:
+    at = 0
+    while at < len(parser.tokens):
+        if not _begins_a_clause(parser, at):
+            at += 1
+            continue
+        frame_start, anchored = lead_in(parser, at)
+        if found := _frame_at(parser, frame_start):
+            frame, inner, end = found
+            request = after_frame(parser, frame, anchored + inner, end, start=at)
+            yield request
+            at = request.subject.start
+        else:
+            at = max(frame_start, at + 1)
+
+
+def _frame_at(parser: Parser, at: int) -> tuple[Frame, Phrase, int] | None:
+    """A frame, any time inside it ("set a *10 minute* timer"), and where it ends."""
+    if verb := parser.longest(VERB_FRAME, at):
+        return verb[1], (), verb[0]
+    for opened in sorted(parser.matches(OPENER, at), reverse=True):
+        for stop in range(opened, min(opened + 8, len(parser.tokens))):
+            if noun := parser.longest(NOUN_FRAME, stop):
+                inner = phrase_at(parser, opened, stop, bare=True)
+                if (inner[-1].end if inner else opened) == stop:
+                    return noun[1], inner, noun[0]
+    if noun := parser.longest(NOUN_FRAME, at):
+        labelled = noun[0] < len(parser.tokens) and parser.tokens[noun[0]].word in (":", "to")
+        return noun[1]._replace(needs=Needs.NOTHING if labelled else Needs.TIME), (), noun[0]
+    return None
+
+
+def _begins_a_clause(parser: Parser, at: int) -> bool:
+    tokens = parser.tokens
+    if at == 0 or tokens[at].word in _CLAUSE_LINKS or tokens[at - 1].word in PAUSES or tokens[at - 1].text[-1] == ".":
+        return True
+    if tokens[at].word in _POLITE_OPENINGS:
+        return True
+    # A name that we don't know we go by: "Jarvis set an alarm".
+    named = at == 1 and tokens[0].text[0].isupper() and tokens[0].word not in lexicon.FUNCTION_WORDS | lexicon.VERBS
+    return named and tokens[0].kind is Kind.WORD and tokens[at].word in ("i", "id", "remind", "set", "wake")
+
+
+def _is_only_talk(parser: Parser, start: int) -> bool:
+    """Whether what comes before a frame makes it a quotation, a refusal or part of a question."""
+    words = [token.word for token in parser.tokens[:start]]
+    sentence = words[max((index + 1 for index, word in enumerate(words) if word in SENTENCE_ENDS), default=0) :]
+    if not sentence:
+        return False
+    asks = sentence[0] in lexicon.QUESTION_WORDS | lexicon.AUXILIARIES
+    refuses = sentence[-1] in lexicon.NEGATIONS or (sentence[0] in lexicon.NEGATIONS and sentence[-1] not in PAUSES)
+    return asks or refuses or not lexicon.REPORTING.isdisjoint(sentence[-4:])
+
+
+def _opens_a_command(request: Request) -> bool:
+    """After /remind, "tell me..." or "remember..." is the subject, but "remind me" is only said twice."""
+    return request.frame.needs in (Needs.NOTHING, Needs.NO_STRAY_WORDS)
+
+
+def _may_precede_a_time(parser: Parser, frame: Frame, at: int) -> bool:
+    word = parser.tokens[at].word
+    if word in ("about", "of", "to"):  # "remind me about 5pm", but not "remind me about Friday"
+        following = parser.tokens[at + 1 : at + 2]
+        is_figure = bool(following) and following[0].text[0].isdigit()
+        return is_figure and (frame.names_a_thing if word == "to" else word == "about")
+    return word in _BEFORE_A_TIME - SENTENCE_ENDS
+
+
+def _begins_the_subject(parser: Parser, phrase: Phrase) -> bool:
+    """As "tomorrow" does in "a reminder for tomorrow's meeting"."""
+    end = phrase[-1].end
+    if end == len(parser.tokens):
+        return False
+    possessive = parser.tokens[end].word == "'s" or parser.tokens[end - 1].word in ("todays", "tomorrows")
+    return possessive or (len(phrase) == 1 and phrase[0].when.said == {"zone"})
+
+
+def _is_emoji(token: Token) -> bool:
+    return token.kind is Kind.MARK and token.text > "\N{TRADE MARK SIGN}"

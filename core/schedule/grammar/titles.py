@@ -1,0 +1,84 @@
+"""Makes a title by slicing the person's own text, so that its spelling, case and markup survive."""
+
+from collections.abc import Iterable
+
+from core.schedule.grammar.engine import Parser
+from core.schedule.grammar.frames import SIGN_OFF
+from core.schedule.grammar.phrases import Part
+from core.schedule.grammar.requests import PAUSES
+
+_MARKERS = frozenset(["to", "that", "about", "of", "for", "re", "regarding", "saying", "called", "named", "titled"])
+_LINKS = frozenset(["and", "but", "then", "also", "so"])
+_SEPARATORS = frozenset([",", "-", ":", ";"])
+_LONGEST_SIGN_OFF = 4
+
+
+def title_from(text: str, parser: Parser, subject: range, taken: Iterable[Part]) -> str:
+    tokens = parser.tokens
+    cut = {at for part in taken for at in range(part.start, part.end)}
+    cut |= {at for at in subject if _belongs_to_the_cut(parser, at, cut)}
+    kept = [at for at in subject if at not in cut]
+    kept = _without_ending(parser, kept[_opening(text, parser, kept) :])
+
+    pieces: list[str] = []
+    for previous, at in zip([None, *kept], kept, strict=False):
+        if previous == at - 1:
+            pieces.append(text[tokens[at - 1].end : tokens[at].start])
+        elif previous is not None and tokens[at].word not in PAUSES:
+            pieces.append(" ")
+        pieces.append(text[tokens[at].start : tokens[at].end])
+    return "".join(pieces)
+
+
+def _belongs_to_the_cut(parser: Parser, at: int, cut: set[int]) -> bool:
+    """Whether a word only joins time words to each other or to the subject."""
+    word = parser.tokens[at].word
+    if word in ("(", ")"):
+        return (at + 1 if word == "(" else at - 1) in cut and _bracketed(parser, at, cut)
+    between = at - 1 in cut and (at + 1 in cut or at + 2 in cut) and word in _LINKS | {"on", "at", "only", "again"}
+    return between or (at + 1 in cut and word in _SEPARATORS | {"for"})
+
+
+def _bracketed(parser: Parser, at: int, cut: set[int]) -> bool:
+    step = 1 if parser.tokens[at].word == "(" else -1
+    other = at + step
+    while other in cut:
+        other += step
+    return 0 <= other < len(parser.tokens) and parser.tokens[other].word in ("(", ")")
+
+
+def _opening(text: str, parser: Parser, kept: list[int]) -> int:
+    """How many words lead in: pauses, "please", and one "to" or "about"."""
+    marked = False
+    for index, at in enumerate(kept):
+        token = parser.tokens[at]
+        follows = text[token.end : token.end + 1]
+        if token.word in PAUSES and not (token.word in ".-" and follows.isalnum()):  # ".env", "-5"
+            continue
+        if token.word in _MARKERS and not marked and follows not in ("-", "'", "’"):  # "to-do list"
+            marked = True
+        elif token.word != "please":
+            return index
+    return len(kept)
+
+
+def _without_ending(parser: Parser, kept: list[int]) -> list[int]:
+    while kept:
+        if parser.tokens[kept[-1]].word in PAUSES | _LINKS - {"so", "then"}:
+            kept.pop()
+        elif (start := _sign_off(parser, kept)) is not None:
+            del kept[start:]
+        else:
+            break
+    return kept
+
+
+def _sign_off(parser: Parser, kept: list[int]) -> int | None:
+    """Where a closing "please" or "thanks" begins. In "say thanks" it is the subject, so it must stand apart."""
+    for index in range(max(0, len(kept) - _LONGEST_SIGN_OFF), len(kept)):
+        at = kept[index]
+        if kept[-1] + 1 in parser.matches(SIGN_OFF, at):
+            apart = index == 0 or kept[index - 1] != at - 1 or parser.tokens[at - 1].word in PAUSES | {"please"}
+            if apart or (parser.tokens[at].word == "please" and parser.tokens[at - 1].word != "say"):
+                return index
+    return None

@@ -1,0 +1,103 @@
+"""Cuts a message into tokens, each of which remembers its place so that a title can be sliced from the text."""
+
+import re
+from collections.abc import Iterator
+from enum import Enum
+from typing import NamedTuple
+
+from core.schedule.grammar.spelling import standard
+
+MAX_LENGTH = 2000
+"""The longest text that is read, in characters."""
+
+_CRON_NAME = "jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec|mon|tue|wed|thu|fri|sat|sun"
+_CRON_FIELD = rf"(?:[\d*]|(?:LW?|{_CRON_NAME})\b)[\w*/,#-]{{0,80}}"
+
+
+class Kind(Enum):
+    """In order of precedence. Every repeat that could fail late is bounded, which keeps the scan linear."""
+
+    QUOTE = r'"[^"\n]{1,300}"|“[^”\n]{1,300}”|`[^`\n]{1,300}`'
+    LINK = r"(?:https?://|www\.)\S*[^\s.,;:!?)]|\w[\w.+-]{0,63}@[a-z][\w-]{0,63}\.[\w.-]*\w"
+    STAMP = r"\d{4}-\d\d-\d\d[T ]\d\d:\d\d(?::\d\d(?:[.,]\d{1,9})?)?(?:Z|[+-]\d\d(?::?\d\d)?)?(?![\d:]|\ ?[ap]\.?m\b)"
+    CRON = rf"(?<![\w*/,-])(?=[\w/,# -]{{0,120}}\*)[\d*][\d*/,-]{{0,80}}(?: +{_CRON_FIELD}){{4,6}}"
+    ZONE = r"(?:Africa|America|Antarctica|Asia|Atlantic|Australia|Europe|Indian|Pacific|US)(?:/[a-z_-]{2,30}){1,2}"
+    DATE = r"\d{1,4}(?P<mark>[/.-])\d{1,2}(?P=mark)\d{2,5}(?![\d:])|\d{4}[/.-]\d\d?[/.-]\d|\d\d?/\d\d?(?!\d)"
+    CLOCK = r"\d\d?:\d\d(?::\d\d)?(?!\d)"
+    DECIMAL = r"\d{1,9}\.\d{1,9}"
+    ORDINAL = r"\d{1,3}(?:st|nd|rd|th)\b"
+    MERIDIEM = r"(?<=\d)[ap]\b(?!\.m)"
+    WORD = r"[ap]\.m\b\.?|2(?:day|m[or]{2,5}w?|ni[ghte]{2,3})\b|b4\b|['’]s\b|[^\W\d_]+(?:['’](?!s\b)[^\W\d_]+)?"
+    NUMBER = r"\d+"
+    MARK = r"\S|\n"
+
+
+class Token(NamedTuple):
+    kind: Kind
+    word: str
+    """The standard spelling. A possessive ending is a token of its own, "'s"."""
+    text: str
+    start: int
+    end: int
+
+
+_TOKEN = re.compile("|".join(f"(?P<{kind.name}>{kind.value})" for kind in Kind), re.IGNORECASE)
+_ABBREVIATIONS = frozenset(
+    [
+        "mon",
+        "tue",
+        "tues",
+        "wed",
+        "thu",
+        "thur",
+        "thurs",
+        "fri",
+        "sat",
+        "sun",
+        "jan",
+        "feb",
+        "mar",
+        "apr",
+        "jun",
+        "jul",
+        "aug",
+        "sep",
+        "sept",
+        "oct",
+        "nov",
+        "dec",
+        "st",
+        "min",
+        "mins",
+        "hr",
+        "hrs",
+        "sec",
+        "secs",
+        "approx",
+        "mr",
+        "mrs",
+        "ms",
+        "dr",
+    ]
+)
+
+
+def tokenize(text: str) -> list[Token]:
+    tokens: list[Token] = []
+    for token in _scan(text):
+        last = tokens[-1] if tokens else None
+        if last and token.text == "." and last.end == token.start and last.text.lower() in _ABBREVIATIONS:
+            tokens[-1] = last._replace(end=token.end)  # this dot ends no sentence
+        else:
+            tokens.append(token)
+    return tokens
+
+
+def _scan(text: str) -> Iterator[Token]:
+    for match in _TOKEN.finditer(text):
+        kind, found = Kind[match.lastgroup or "MARK"], match[0]
+        if kind in (Kind.WORD, Kind.MARK):
+            word = "'s" if found.lower() in ("'s", "’s") else standard(found) or found
+        else:
+            word = found.lower() + ("m" if kind is Kind.MERIDIEM else "")
+        yield Token(kind, word, found, match.start(), match.end())

@@ -20,13 +20,14 @@ _DOUBT = phrase(
     r"not?(?! problem| worries)|never|nothing|none|can|could|would|should|may|might|if|or|but|only|was|needs?|try|tried"
     r"|already|past|passed|sorry|afraid|unable|fail\w*|wrong|error|limit|remind me|tell me|let me know|once|as soon as"
     r"|glad|happy|hope|here|good|nice|lovely|idea|important|have to|ask|asked|checked|looked|empty"
+    r"|yesterday|drafted|written|missing"
 )
 # The speaker, the listener or the thing asked for, and a verb that commits them.
 _COMMITTING = re.compile(
     r"(?:i (?:will|have|am)|you (?:will|are)|(?:it|that) (?:is|has|will)"
     r"|(?:your|the) (?:\w+ ){1,3}(?:has been|is now))\b"
 )
-_ASSURANCE = re.compile(r"✓|\bi will |\bit is(?:[,.!]| —|\Z)|\bremind you\b")
+_ASSURANCE = re.compile(r"✓|\bi will |\Ait is |your way|\bit is(?:[,.!]| —|\Z)|\bremind you\b")
 _REMINDER = phrase(REMINDER)
 
 

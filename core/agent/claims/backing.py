@@ -12,9 +12,10 @@ from core.agent.claims.subjects import stems, subject
 from core.agent.claims.wording import REMINDER, phrase, simplify
 
 _EARLIER = phrase(
-    r"already|still|previously|yesterday|ago|last (?:week|night|time)|as planned|(?<!hour )(?<!minutes )(?<!day )earlier"
+    r"already|still|previously|yesterday|ago|last (?:week|night|time)|as planned"
+    r"|(?<!hour )(?<!minutes )(?<!day )earlier"
 )
-# Times and words that a claim mentions without saying them of the reminder.
+# What a claim mentions without saying it of the reminder: the time it had before, and what it is in aid of.
 _FORMER_TIME = re.compile(
     r"\b(?:from (?!now).{1,30}?(?= to )|(?:instead of|rather than|was) \S+(?: [ap]m)?"
     r"|(?:your|the) \d\S*(?: [ap]m)?(?=.{0,40} (?:to \d|now )))"

@@ -49,10 +49,12 @@ def check(text: str, facts: Sequence[Fact], now: datetime, *, asked: str = "", p
     unbacked: set[Sentence] = set()
     unsettled: set[Sentence] = set()
     for passage, claims in _passages(sentences, request):
-        if not all(map(evidence.backs, claims)):
-            unbacked.update(passage)
-        elif partial and passage[-1] is sentences[-1]:  # details that belie it may follow
+        backed = all(map(evidence.backs, claims))
+        # More may follow: details that belie a claim, or the question after a "Sure!".
+        if partial and passage[-1] is sentences[-1] and (backed or passage is sentences):
             unsettled.update(passage)
+        elif not backed:
+            unbacked.update(passage)
     if not (unbacked or partial):
         return Verdict(text, withheld=False)
     return Verdict(without(sentences, unbacked | unsettled), withheld=bool(unbacked))

@@ -70,7 +70,8 @@ def claims_in(sentence: str, request: Request, *, undecided: bool) -> list[Claim
         else:
             details = None
         offered = offered or bool(_INSTRUCTION.match(text))
-    if not found and not offered and (claim := assent(sentence, clauses, request)):
+    waiting = (undecided and not timed) or (clauses and _INSTRUCTION.match(clauses[0]))
+    if not found and not waiting and (claim := assent(sentence, clauses, request)):
         return [claim]
     return [replace(claim, words=", ".join(parts)) for claim, parts in found]
 

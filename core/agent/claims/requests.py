@@ -47,10 +47,16 @@ _WITH_A_TIME = phrase(
     rf"|instead|{_ORDER}(?:tell|text|message) me (?:at|in|every|tomorrow)"
 )
 _COMPOSING = phrase(
-    rf"{_ORDER}(?:help me )?(?:write(?! (?:\w+ )?down)|draft|compose|rewrite|rephrase|reword|translate|proofread|pretend"
-    r"|role-?play|imagine|summari[sz]e)|how (?:do|would|should|can) (?:i|you) (?:say|tell|word)"
+    rf"{_ORDER}(?:help me )?(?:write(?! (?:\w+ )?down)|draft|compose|rewrite|rephrase|reword|translate|proofread"
+    r"|pretend|role-?play|imagine|summari[sz]e|word|phrase|tell (?:me )?(?:a|another) (?:\w+ )?(?:joke|story))"
+    r"|how (?:do|would|should|can) (?:i|you) (?:say|tell|word)"
 )
-_EDITING = phrase(rf"{WRITING}|shorter|longer|formal|casual|\Aplan|(?:the|a|my|meal|study) plan")
+_EDITING = phrase(
+    rf"{WRITING}|shorte[nr]|longer|formal|casual|friendlier|simplify|\Aplan|(?:the|a|my|meal|study) plan|workout"
+    r"|refactor|debug|implement|optimi[sz]e|async|python|javascript|typescript|sql|bash|api|program|spreadsheet"
+    r"|component|react|```\S*"
+)
+_OWN_DOING = re.compile(r"i (?:have |just |already |finally )*(?:set|made|put|sent|\w+ed)\b")
 _REMINDERS = phrase(rf"{REMINDER}|remind(?:ed|ing)?|did you|have you|(?:is|was) (?:it|that) (?:still )?(?:set|on)")
 _HOW = phrase(r"how (?:do|does|can|would|to)|what (?:happens|can you|do you do)|explain|who are you")
 _QUESTION = re.compile(r"\?|\A(?:did|have|is|are|do|what|when|which|will|show|list)\b")
@@ -70,6 +76,8 @@ class Request:
     """The person asked about their reminders."""
     explaining: bool
     """The person asked how something works, so the reply says what happens in general."""
+    own_doing: bool
+    """The person told of something they did, so "it's booked" is not Troth's doing."""
     elsewhere: bool
     """The talk is of some other matter, so that an "it" in the reply is not a reminder."""
 
@@ -77,11 +85,17 @@ class Request:
 def understand(asked: str) -> Request:
     words = simplify(asked if len(asked) <= 2 * _ENOUGH else f"{asked[:_ENOUGH]}. {asked[-_ENOUGH:]}")
     act = next((act for act, pattern in _PATTERNS if pattern.search(words)), None)
-    reminders, topic, question = _REMINDERS.search(words), subject(words), _QUESTION.search(words)
+    topic, question = subject(words), _QUESTION.search(words)
+    own_doing = not question and _OWN_DOING.match(words)
+    reminders = not own_doing and _REMINDERS.search(words)
     composing = bool(_COMPOSING.search(words))
     editing = composing or bool(_EDITING.search(words) and not reminders)
     # A time and nothing else answers Troth's own "when?".
-    if not (act or editing) and TIME.search(words) and (_WITH_A_TIME.search(words) or not (topic or question)):
+    if (
+        not (act or editing or own_doing)
+        and TIME.search(words)
+        and (_WITH_A_TIME.search(words) or not (topic or question))
+    ):
         act = Act.SET
     explaining = bool(_HOW.search(words) and not act)
     return Request(
@@ -92,5 +106,6 @@ def understand(asked: str) -> Request:
         editing=editing and not act,
         inquiry=bool(reminders and question and not (act or explaining)),
         explaining=explaining,
-        elsewhere=bool((topic or question or words.startswith("i ")) and not (act or reminders)),
+        own_doing=bool(own_doing and not act),
+        elsewhere=bool((topic or question or own_doing) and not (act or reminders)),
     )

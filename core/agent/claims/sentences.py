@@ -107,6 +107,7 @@ def _lines(markdown: str) -> Iterator[Line]:
     position = 0
     letter = 0  # how many lines of a drafted letter have been read
     signing = False
+    may_be_code = False  # indentation makes code after a blank line, unless it continues a list
     while position < len(markdown):
         start = _skip(_LEAD, markdown, position)
         lead = markdown[position:start]
@@ -114,12 +115,15 @@ def _lines(markdown: str) -> Iterator[Line]:
         if closer := _closer(text):
             closed = _find(markdown, closer, start + len(closer))
             text, voice = markdown[start : _find(markdown, "\n", closed)], Voice.CODE
+        elif may_be_code and lead.startswith(("    ", "\t")):
+            voice = Voice.CODE
         else:
             voice = Voice.QUOTED if letter or ">" in lead else Voice.OWN
         end = start + len(text)
         position = markdown.rfind("\n", end, _skip(_SPACE, markdown, end)) + 1 or len(markdown)
         yield Line(lead, text, markdown[end:position], voice)
 
+        may_be_code = (voice is Voice.CODE and not closer) or (not lead and markdown.count("\n", end, position) > 1)
         if (
             signing
             or (letter > 1 and _RULE.fullmatch(text))

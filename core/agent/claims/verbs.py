@@ -29,7 +29,7 @@ _VERBS = {
     Verb(Act.DELETED, telling=True): "cancel unschedule",
     Verb(Act.DELETED, telling=False): (
         "delete remove clear stop disable deactivate drop scrap erase dismiss kill wipe take ditch discard axe nix"
-        " cross silence"
+        " cross silence end"
     ),
     Verb(Act.OTHER, telling=True): (
         "save store memorize memorise jot send email text message book order pay reserve forward contact notify invite"
@@ -37,7 +37,7 @@ _VERBS = {
     ),
     Verb(
         Act.OTHER, telling=False
-    ): "note log record register write file commit pause mute call post share tell forget shoot",
+    ): "note log record register write file commit pause mute call post share tell forget shoot fire",
 }
 _IRREGULAR_PAST = {
     "set": "set",

@@ -36,7 +36,7 @@ _IN_FULL = {
     "'s": " has",
 }
 _NO_APOSTROPHE = re.compile(r"\bive\b")
-_IS = re.compile(r"\b(it|that|there|here|everything|reminder|alarm|timer|one)'s\b")
+_IS = re.compile(r"\b(it|that|there|here|everything|reminder|alarm|timer|one|\w{1,20}(?='s (?:on|in|now|all) ))'s\b")
 
 
 def simplify(text: str) -> str:

@@ -131,6 +131,7 @@ def test_today_is_the_persons_today():
         ("I've set it. Here are the details:\n\n**Time:** 5pm\n**Task:** Call mum\n\nBye.", "Bye."),
         ("Reminder set.\n\n## Tips\n- Be early", "## Tips\n- Be early"),
         ("Reminder set.\n```\nI've set it.\n\n  x\n```", "```\nI've set it.\n\n  x\n```"),
+        ("Reminder set. It prints:\n\n    Reminder set\n    Saved!", "It prints:\n\n    Reminder set\n    Saved!"),
         ('One moment.\n<tool_call>\n{"name": "set_reminder"}\n</tool_call>', "One moment."),
         ("Dear Al,\nI sent it.\nBest,\nJo\n\nI've emailed it to Al.", "Dear Al,\nI sent it.\nBest,\nJo"),
     ],
@@ -158,6 +159,11 @@ def test_one_tool_call_backs_only_its_own_sentence():
 )
 def test_a_stream_shows_whole_sentences(stream, shown):
     assert check(stream, [], NOW, partial=True) == Verdict(shown, withheld=False)
+
+
+def test_a_stream_holds_back_an_agreement_until_it_is_known_what_follows():
+    assert check("Sure! What ti", [], NOW, asked="remind me", partial=True) == Verdict("", withheld=False)
+    assert check("Sure! What time? ", [], NOW, asked="remind me", partial=True).text == "Sure! What time?"
 
 
 @pytest.mark.parametrize("facts", [[], [MUM_SET]])

@@ -33,7 +33,9 @@ def first_person(clause: Clause) -> Act | None:
 
 
 _BARE_PREDICATE = re.compile(rf"(?:have )?{_PREDICATE}")
-_OBJECT_FOLLOWS = re.compile(r'\W*\Z| (?:(?:it|that|them|an?|the|your|to|for|from|at|in|up|off|down|and|as)\b|["✓])')
+_OBJECT_FOLLOWS = re.compile(
+    r'\W*\Z| (?:(?:it|that|them|all|an?|the|your|to|for|from|at|in|up|off|down|and|as)\b|["✓])'
+)
 _MAIN_VERB = phrase(r"is|are|was|were|can|could|will|would|may|might|helps?|makes?|means|takes|works|requires|lets")
 _BY_ANOTHER = phrase(
     r"by (?!me\b|\d|an? (?:hour|day|week)|half)\w+|(?:in|since) (?:1\d|20)\d\d|automatically|encrypted"
@@ -76,7 +78,8 @@ _PASSIVE = re.compile(
 )
 _HEADLINE = re.compile(
     rf"(?!{_NOT_FIRST} |the |a )(?P<noun>(?:{_WORD} ){{0,3}}?"
-    rf"(?:{REMINDER}|{RECORD}|{STORE}|e-?mail|message|note|table|time|preference|order|invite|invitation)) (?P<be>){_PREDICATE}"
+    rf"(?:{REMINDER}|{RECORD}|{STORE}|e-?mail|message|note|table|time|preference|order|invite|invitation|change)) "
+    rf"(?P<be>){_PREDICATE}"
 )
 _ANY_HEADLINE = re.compile(
     rf"(?P<noun>{_WORD}(?: {_WORD}){{0,3}}?) (?P<be>)(?P<verb>\w+ed|set|sent)(?P<rest>\W*\Z| (?:to|for) .*)"
@@ -110,7 +113,7 @@ def _is_troths_affair(noun: str, be: str, verb: Verb, rest: str, clause: Clause)
     request, yours = clause.request, noun.startswith("your ")
     if _REMINDER.search(noun):
         in_general = be == "are" and " " not in noun and not clause.timed
-        return not in_general and (yours or "reminder" in noun or not request.elsewhere)
+        return not in_general and ("reminder" in noun or not request.elsewhere or (yours and not request.own_doing))
     if _PRONOUN.match(noun):
         return bool(request.act or _STORE.search(rest) or not (request.elsewhere or subject(rest)))
     if request.elsewhere or _WRITING.search(noun):
@@ -130,12 +133,13 @@ _WRITING = phrase(
 _STORE = phrase(
     rf"(?:your|my) (?:\S+ ){{0,2}}{STORE}|(?:to|in|on|from|off) the (?:calendar|(?:shopping|grocery|to-?do) list)"
     r"|(?:to|in) memory|on file|for (?:next time|later|(?:the )?future)"
-    r"|\A (?:a (?:mental )?note|note of)(?! (?:to|in|at) the)|\A (?:it|that|this) down"
+    r"|\A (?:a (?:mental )?note|note of)(?! (?:to|in|at) the| to remind)|\A (?:it|that|this) down"
 )
 _IDIOM = phrase(
     r"(?:a|an|some|the|one|no) (?:\w+ )?(?:mistakes?|errors?|assumptions?|suggestions?|point|look|guess|plan)|aside"
-    r"|the best for|you (?:some |the )?(?:time|trouble)|\A (?:together|out|nothing|no|none|neither|on to|into account|care)"
-    r"|(?:in|for|during) (?:this|our) (?:chat|conversation|session)|alphabetically|by (?:date|name|size|priority)"
+    r"|the best for|you (?:some |the )?(?:time|trouble)"
+    r"|\A (?:together|out|nothing|no|none|neither|on to|into account|care)"
+    r"|(?:in|for|during) (?:this|our) (?:chat|conversation|session)|alphabetically|\A (?:these|them) by"
     r"|vibes|hugs?|love|thoughts|wishes|strength|attention|\w+est to \w+"
 )
 _OFF = re.compile(r" (?:(?!go )\S+ ){0,5}off\b")
@@ -162,7 +166,7 @@ def _deed(verb: Verb, rest: str, clause: Clause, *, certain: bool = False) -> Ac
         certain or clause.timed or _NO_OBJECT.match(rest) or _echoes(rest, clause) or not subject(rest)
     ):
         return Act.OTHER if request.act is Act.OTHER else on_reminder
-    if certain or _RECORD.search(rest):
+    if certain or (_RECORD.search(rest) and (clause.timed or not request.elsewhere)):
         return act
     pointed = _NO_OBJECT.match(rest) or (TIME.search(rest) and not (request.elsewhere and subject(rest)))
     return act if pointed and act is not Act.OTHER and not (request.elsewhere and not clause.timed) else None

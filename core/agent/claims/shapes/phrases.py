@@ -8,12 +8,13 @@ from core.agent.claims.wording import REMINDER, STORE, phrase
 
 _SIGNAL = rf"(?:\S+ ){{0,3}}?(?:{REMINDER}|message|text|note|buzz|shout|poke)"
 _WILL = rf"(?:will|shall|am going to|are going to|should) {ADVERBS}"
+_NOT_RHETORICAL = r"(?! that (?!morning|afternoon|evening|night|day|.{0,80}\d))"  # "I'll remind you that I am an AI"
 _PROMISE = phrase(
-    rf"i {_WILL}(?:(?:be |keep )?(?:remind|ping|notify|alert|nudg|buzz|pok|wak)(?:e|ing)? you(?! that\b(?!.*\d))"
+    rf"i {_WILL}(?:(?:be |keep )?(?:remind|ping|notify|alert|nudg|buzz|pok|wak)(?:e|ing)? you{_NOT_RHETORICAL}"
     rf"|(?:be )?(?:send|give|drop|shoot)(?:ing)? (?:you {_SIGNAL}|(?:\S+ ){{1,2}}{REMINDER})"
     r"|(?:make sure|see to it) (?:that )?you (?:do not (?:forget|miss)|remember|get|are reminded)|not let you forget)"
     rf"|you {_WILL}(?:be (?:reminded|pinged|nudged)|(?:hear|be hearing) from me"
-    r"|(?:be )?(?:get|getting|receive|receiving|see|have) (?:\S+ ){0,3}?(?:reminders?|nudge|ping|\w+ from me))"
+    r"|(?:be )?(?:get|getting|receive|receiving|see|have) (?:\S+ ){0,3}?(?:reminders?|nudge|ping|heads-up|\w+ from me))"
     r"|(?:you can )?(?:expect|look out for) (?:a|my|your) (?:\w+ )?(?:reminder|nudge|ping|\w+ from me)"
     rf"|(?:\S+ ){{1,3}}reminders?(?: \S+){{0,6}}? {_WILL}(?:go off|fire|ring|trigger|arrive|pop up|come|repeat|reach)"
 )
@@ -26,7 +27,7 @@ _LOOSE_PROMISE = phrase(
 )
 _NO_MORE = phrase(
     r"(?:i|you|it|that|(?:the|that|your) (?:\w+ )?reminder) will (?:not|no longer|stop) (?:be )?"
-    rf"(?:remind|ping|bother|bug|nudg|notif|go off|fire|hear from|(?:get|send) (?:it|that)"
+    rf"(?:remind|ping|bother|bug|nudg|notif|go off|fire|hear (?:from|about)|(?:get|send) (?:it|that)"
     rf"|(?:get|receiv|send)\w* (?:\S+ ){{0,4}}{REMINDER})\w*"
     rf"|no more (?:\S+ ){{0,2}}{REMINDER}|i (?:have )?(?:got|gotten) rid of|gone(?=\W*\Z)"
     rf"|(?:it|that|they|(?:\S+ ){{0,3}}(?:{REMINDER}|one)) (?:is|are) (?:now |all )?(?:gone|off|history|no longer)"
@@ -78,7 +79,7 @@ _EXISTS = phrase(
 )
 _HELD = phrase(
     r"i (?:have got|have|got) (?:it|that|you|this|\S+ \S+) (?:all )?"
-    r"(?:down|set|scheduled|saved|noted|stored|covered for|booked|on file|on record)"
+    r"(?:down|set|scheduled|saved|noted|stored|memori[sz]ed|covered for|booked|on file|on record)"
 )
 _LISTED = phrase(
     rf"your (?:\w+ )?{STORE} now (?:has|includes|contains|shows)|"
@@ -103,7 +104,7 @@ _ERRAND = phrase(
     r"|(?:called|call|phoned|rang|told) (?!you|it)\w+"
     r"|pass(?:ed)? (?:\S+ ){1,2}(?:on|along)|(?:got|gotten|been) in touch"
     r"|(?:placed|made|put in) (?:\S+ ){1,2}(?:order|payment))"
-    r"|(?:it|that|(?:the|your) \w+) is on its way"
+    r"|\S+(?: \S+)? is (?:sent|on its way)"
 )
 
 
@@ -115,16 +116,17 @@ def errand(clause: Clause) -> Act | None:
 _ENDS = r"(?=\W*\Z| (?:for|at|now|then|boss)\b)"
 _DONE = phrase(
     r"(?:(?:(?:it|that|this|everything) (?:is|has been) |(?:you|we) are |i have )?(?:all |now |already )?"
-    r"(?:done|set|sorted|handled|taken care of|noted|good to go|locked in|in place|covered|clear)(?: and d\w+| up)?"
-    r"|consider (?:it|that|yourself) \w+|duly noted|success|confirmed|i have (?:done|handled|taken care of|sorted) \w+)"
-    + _ENDS
+    r"(?:done|set|sorted|handled|taken care of|noted|good to go|locked in|in place|covered|clear)"
+    r"(?: and d\w+| up| deal)?|consider (?:it|that|yourself) \w+|duly noted"
+    r"|success|confirmed|i have (?:done|handled|taken care of|sorted) \w+)" + _ENDS
 )
 _UNDERTAKEN = phrase(
     r"(?:will do|(?:i am )?on it|you got it|i will (?:do|handle|take care of|sort|get right on) (?:it|that)(?: out)?"
     r"|i (?:have )?got (?:you|this)(?: covered)?|leave (?:it|that) (?:with|to) me|you can count on me)" + _ENDS
 )
 _AFFIRMED = phrase(
-    r"i (?:\w+ )?(?:did|have)(?=\W*\Z)|(?:you have(?: got)?|there is) (?:one|two|three) (?:for|at|on|set)"
+    r"i (?:\w+ )?(?:did|have)(?=\W*\Z)"
+    r"|(?:(?:you|i) have(?: got)?|there is) (?:one|two|three) (?:for|at|on|set|scheduled)"
 )
 
 
@@ -136,7 +138,7 @@ def acknowledgement(clause: Clause) -> Act | None:
             return Act.STANDS
         if not request.act and "set" in text and (request.inquiry or (clause.timed and not request.elsewhere)):
             return None if request.explaining else Act.STANDS
-        return None if clause.offered and "noted" in text else request.act
+        return None if clause.offered and text.startswith(("noted", "it is")) else request.act
     if request.inquiry and _AFFIRMED.match(text):
         return Act.STANDS
     return request.act if not clause.offered and _UNDERTAKEN.match(text) else None

@@ -99,7 +99,7 @@ def _as_said(schedule: Schedule, wall: datetime, now: datetime) -> When | None:
             last = until and wall_time(until, zone)
             return replace(said, end=Day((last.date(),)), end_clock=_clock(last.time())) if last else said
         case Repeat(days, times, first, _, until):
-            end = until and Day((until.date(),))
+            end = Day((until.date(),)) if until else None
             # The first day matters only while it is to come, or when it sets which weeks are the off ones.
             start = day if days.every > 1 or first > now.date() else None
             said = replace(said, clocks=tuple(map(_clock, times)), start=start, end=end)
@@ -139,4 +139,4 @@ def _shifted(current: Schedule, old: When | None, shift: Span, now: datetime) ->
     if shift.elapsed and isinstance(current, Interval):
         start = (current.after(now) or current.start) + by
         return Plan("", replace(current, start=start, until=current.until and current.until + by))
-    return old and decided(verdict([[replace(old, offset=shift)]], now, Lean()))
+    return decided(verdict([[replace(old, offset=shift)]], now, Lean())) if old else None

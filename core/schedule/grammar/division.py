@@ -13,6 +13,8 @@ from core.schedule.grammar.phrases import Part, Phrase, whens_of
 from core.schedule.grammar.requests import Request
 
 _TOPIC_MARKERS = frozenset(["about", "of", "for", "re", "regarding"])
+_STATING = frozenset(["is", "are", "was", "were", "due", "starts", "ends", "expires", "opens", "closes"])
+_CLAUSE_WORDS = _STATING | {"i", "im", "ill", "we", "he", "she", "they", "will", "has"}
 
 
 @dataclass
@@ -70,7 +72,7 @@ def _take_adverbs(parser: Parser, request: Request, division: Division) -> None:
         when = Mention(core, Role.ADVERB).when
         if _repeats_itself(division.when, when):
             division.taken += core
-        elif not _fills_a_gap(anchored, when):
+        elif not _fills_a_gap(anchored, when) or (anchored.said and parser.tokens[core[0].start - 1].word in _STATING):
             continue
         elif not _fills_a_gap(division.when, when):
             division.contradictory = True
@@ -93,7 +95,7 @@ def _says_when(parser: Parser, request: Request, mention: Mention) -> bool:
     # "Set an alarm to take the cake out for 5pm."
     start, end = mention.phrase[0].start, mention.phrase[-1].end
     is_last = all(not token.text[0].isalnum() or token.word == "please" for token in parser.tokens[end : end + 2])
-    return request.frame.names_a_thing and not request.anchored and is_last and parser.tokens[start - 1].word == "for"
+    return request.frame.is_set and not request.anchored and is_last and parser.tokens[start - 1].word == "for"
 
 
 def _repeats_itself(so_far: When, when: When) -> bool:
@@ -119,13 +121,14 @@ def _fills_a_gap(so_far: When, when: When) -> bool:
 
 
 def _could_be_the_subjects(parser: Parser, request: Request, anchored: When, phrase: Phrase) -> bool:
-    """Whether a day or repeat may belong to a thing in the subject: "remind me at 8 about the exam tomorrow"."""
+    """Whether it may be the time of something in the subject: "remind me at 8 about the exam tomorrow"."""
     when = Mention(phrase, Role.ADVERB).when
+    before = {token.word for token in parser.tokens[request.subject.start + 1 : phrase[0].start]}
+    if anchored.said and not anchored.repeats and not before.isdisjoint(_CLAUSE_WORDS):  # "to say we leave on Friday"
+        return True
     if when.repeats:
         return any(day.dated for day in anchored.days)
-    names_a_thing = any(
-        token.word in _TOPIC_MARKERS for token in parser.tokens[request.subject.start : phrase[0].start]
-    )
+    names_a_thing = not _TOPIC_MARKERS.isdisjoint({parser.tokens[request.subject.start].word, *before})
     return bool(anchored.clocks and when.days and not anchored.repeats and names_a_thing)
 
 

@@ -25,7 +25,7 @@ from core.schedule.grammar.patterns import AnyOfKind, Key, ListOf, Pattern, comp
 from core.schedule.grammar.tokens import Kind, Token
 
 T = TypeVar("T")
-Meaning = Callable[..., T | None]
+Meaning = TypeVar("Meaning", bound=Callable[..., Any])
 
 _SYMBOLS: dict[str, "Symbol[Any]"] = {}
 
@@ -60,17 +60,17 @@ class Symbol(Generic[T]):
             raise ValueError(f"there is already a symbol named {name}")
         self._rules: list[_Rule] = []
 
-    def rule(self, *patterns: str) -> Callable[[Meaning[T]], Meaning[T]]:
-        def register(meaning: Meaning[T]) -> Meaning[T]:
+    def rule(self, *patterns: str) -> Callable[[Meaning], Meaning]:
+        def register(meaning: Meaning) -> Meaning:
             self._rules += (_Rule(compiled(pattern, _SYMBOLS), meaning) for pattern in patterns)
             return meaning
 
         return register
 
-    def token(self, kind: Kind) -> Callable[[Meaning[T]], Meaning[T]]:
+    def token(self, kind: Kind) -> Callable[[Meaning], Meaning]:
         """A rule for any one token of a kind, whose standard spelling is passed as `word`."""
 
-        def register(meaning: Meaning[T]) -> Meaning[T]:
+        def register(meaning: Meaning) -> Meaning:
             self._rules.append(_Rule(AnyOfKind(kind), meaning))
             return meaning
 
@@ -105,6 +105,13 @@ class Symbol(Generic[T]):
             for key in rule.pattern.openings():
                 index.setdefault(key, []).append(rule)
         return index
+
+
+def wording(name: str, *patterns: str) -> Symbol[bool]:
+    """A symbol for words that are only to be recognised, and mean nothing."""
+    symbol = Symbol[bool](name)
+    symbol.means(dict.fromkeys(patterns, True))
+    return symbol
 
 
 def _constant(value: T) -> Callable[..., T]:

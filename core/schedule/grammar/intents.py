@@ -2,9 +2,10 @@
 
 from core.schedule.grammar import lexicon
 from core.schedule.grammar.division import Division
-from core.schedule.grammar.engine import Parser
+from core.schedule.grammar.engine import Parser, wording
 from core.schedule.grammar.frames import SIGN_OFF, Frame, Needs
 from core.schedule.grammar.mentions import Role, mentions_in
+from core.schedule.grammar.parts import When
 from core.schedule.grammar.phrases import whens_of
 from core.schedule.grammar.requests import PAUSES, SENTENCE_ENDS, Request, lead_in
 from core.schedule.grammar.tokens import Kind
@@ -28,7 +29,8 @@ _FACTS = frozenset(
     ]
 )
 """What people ask to be reminded *of* when they want to be told now."""
-_OBLIGATIONS = (["i", "need", "to"], ["i", "have", "to"], ["i", "must"], ["i", "gotta"])
+_AGENDA = frozenset(["schedule", "agenda", "appointments", "meetings", "events", "plans", "tasks", "alarms"])
+_DUTY = wording("duty", "[,] i ((need|have|have got) to|must|gotta)")
 _CLAUSE_WORDS = lexicon.AUXILIARIES | lexicon.QUESTION_WORDS | {"that", "i", "we", "cron", "script", "code"}
 _OBJECTS = lexicon.DETERMINERS - {"that", "this", "'s"} | {"me", "us"}
 
@@ -43,20 +45,24 @@ def is_meant(parser: Parser, request: Request, division: Division) -> bool:
     has_time = bool(division.when.said - {"vague"})
     match request.frame.needs:
         case Needs.NOTHING:
-            return bool(request.anchored) or not _asks_to_be_told_now(words, has_time)
+            return bool(request.anchored) or not _asks_to_be_told_now(words, division.when)
         case Needs.NO_STRAY_WORDS:
             conditional = bool(words) and words[0] in lexicon.CONDITIONS | lexicon.QUALIFIERS | {"at", "in", "on"}
             return has_time or marked or conditional or not words
         case Needs.TIME:
             beside = bool(request.anchored) and (not words or marked or bool(division.when.offset))
             return has_time and (beside or words[:1] in (["to"], ["about"]))
-        case Needs.TIME_AND_SUBJECT:
-            if not words:  # "let me know in 10 minutes"
-                return division.when.timed and not division.when.dayparts
-            return has_time and (words[0] == "to" or (words[0] == "that" and bool(request.anchored)))
+        case Needs.REPEAT:
+            return division.when.repeats
+        case Needs.SOMETHING_TO_DO if not words:  # "let me know in 10 minutes"
+            return division.when.timed and not division.when.dayparts
+        case Needs.SOMETHING_TO_DO:
+            return words[0] == "to" or (words[0] == "that" and has_time and bool(request.anchored))
+        case Needs.TIME_AND_SOMETHING_TO_DO:
+            return has_time and words[:1] == ["to"]
 
 
-def _asks_to_be_told_now(words: list[str], has_time: bool) -> bool:
+def _asks_to_be_told_now(words: list[str], when: When) -> bool:
     """As "remind me what I said" and "remind me of my last order" do."""
     topic = words[1:] if words[:1] in (["of"], ["about"]) else words
     if not topic or words[0] in ("to", "that", "not"):
@@ -66,39 +72,48 @@ def _asks_to_be_told_now(words: list[str], has_time: bool) -> bool:
     if topic[0] in ("when", "if"):
         asked = topic[1:2] in (["is"], ["'s"], ["was"], ["did"], ["does"], ["do"], ["are"])
         return asked or topic[-1] in ("is", "was", "are", "were", "due") or (topic[0] == "if" and "to" not in topic)
+    if words[0] == "of" and not _AGENDA.isdisjoint(topic):
+        return not when.timed and not when.repeats
     is_topic = words[0] in ("of", "the", "my")
-    return is_topic and not has_time and not (_FACTS | lexicon.QUESTION_WORDS).isdisjoint(topic)
+    return is_topic and not when.said and not (_FACTS | lexicon.QUESTION_WORDS).isdisjoint(topic)
 
 
 def unframed_request(parser: Parser) -> Request | None:
     """An order with a time: "every morning at 7, brief me", or "check the backups every night"."""
-    tokens = parser.tokens
+    words = [token.word for token in parser.tokens]
     at, anchored = lead_in(parser, 0)
-    subject = range(at, len(tokens))
-    words = [tokens[index].word for index in subject]
-    polite = any(token.word == "you" for token in tokens[:at])
-    if not words or ("?" in words and not polite) or any(token.word == "i" for token in tokens[:at]):
+    subject, whens = range(at, len(words)), whens_of(anchored)
+    if not subject or not whens or ("?" in words and "you" not in words[:at]):
         return None
-    when = (whens_of(anchored) or [None])[0]
-    if when and when.said:
-        if not (when.repeats or when.clocks or when.delay or (when.days and when.dayparts)):
-            return None
-        for opening in _OBLIGATIONS:
-            if words[: len(opening)] == opening and when.clocks and SENTENCE_ENDS.isdisjoint(words[:-1]):
-                return Request(Frame(), anchored, subject[len(opening) :])
-        if words[0] in lexicon.PERSONAL_VERBS - lexicon.ASSISTANT_VERBS:
-            return Request(Frame(), anchored, subject) if when.repeats and _has_an_object(words) else None
-        unknown_verb = when.repeats and when.timed and _could_be_a_verb(parser, at) and words[1:2] != []
-        if (words[0] in lexicon.ASSISTANT_VERBS and _has_an_object(words)) or (unknown_verb and words[1] in _OBJECTS):
-            return Request(Frame(task=True), anchored, subject)
-    elif words[0] in lexicon.ASSISTANT_VERBS and _ends_with_a_repeat(parser, subject):
-        return Request(Frame(task=True), (), subject)
-    return None
+    if anchored and whens[0].clocks and (duty := parser.longest(_DUTY, anchored[-1].end)):
+        is_one_sentence = SENTENCE_ENDS.isdisjoint(words[duty[0] : -1])
+        return Request(Frame(), anchored, range(duty[0], len(words))) if is_one_sentence else None
+    if "i" in words[:at] and "you" not in words[:at]:
+        return None
+    if not anchored:
+        is_order = words[at] in lexicon.ASSISTANT_VERBS and _ends_with_a_repeat(parser, subject)
+        return Request(Frame(task=True), (), subject) if is_order else None
+    frame = _order_after_a_time(parser, subject, whens[0])
+    return Request(frame, anchored, subject) if frame else None
+
+
+def _order_after_a_time(parser: Parser, subject: range, when: When) -> Frame | None:
+    words = [parser.tokens[at].word for at in subject]
+    if not (when.repeats or when.clocks or when.delay or (when.days and when.dayparts)) or not _has_an_object(words):
+        return None
+    if words[0] in lexicon.ASSISTANT_VERBS:
+        # Many are nouns too ("daily report looks wrong"), so either the time or the next word must be emphatic.
+        emphatic = when.repeats and (when.timed or parser.tokens[0].word == "every")
+        return Frame(task=True) if emphatic or (words[1:2] and words[1] in lexicon.FUNCTION_WORDS) else None
+    if words[0] in lexicon.PERSONAL_VERBS:
+        return Frame() if when.repeats else None
+    takes_an_object = len(words) > 1 and words[1] in _OBJECTS and _could_be_a_verb(parser, subject.start)
+    return Frame(task=True) if when.repeats and when.timed and takes_an_object else None
 
 
 def _has_an_object(words: list[str]) -> bool:
     """Tells the verb of "check the logs" from the noun of "check is due"."""
-    return len(words) == 1 or words[1] not in lexicon.AUXILIARIES
+    return len(words) == 1 or words[1] not in lexicon.AUXILIARIES | {"-", ":", "'s"}
 
 
 def _could_be_a_verb(parser: Parser, at: int) -> bool:

@@ -5,19 +5,18 @@ Reading part of a phrase and answering anyway is how a parser comes to be confid
 """
 
 from collections.abc import Sequence
+from itertools import pairwise
 
 from core.schedule.grammar import lexicon
 from core.schedule.grammar.division import Division
 from core.schedule.grammar.mentions import Role
 from core.schedule.grammar.requests import PAUSES, Request
 from core.schedule.grammar.tokens import Kind, Token
-from core.schedule.timing.words import MONTHS
 
 _FIGURES = (Kind.NUMBER, Kind.DECIMAL, Kind.ORDINAL, Kind.CLOCK, Kind.DATE, Kind.STAMP, Kind.CRON, Kind.ZONE)
 _ALWAYS_TIMES = (Kind.CLOCK, Kind.STAMP, Kind.CRON)
 _SOFT_ONCE_TIMED = frozenset(["before", "after", "since"])
 _SOME = frozenset(["few", "several", "some", "next", "one"])
-_MONTHS = frozenset(name.lower() for name in MONTHS)
 _NEARBY = 6
 
 
@@ -32,19 +31,23 @@ def has_leftovers(tokens: Sequence[Token], request: Request, division: Division)
 def _strays_after_the_frame(tokens: Sequence[Token], request: Request, division: Division) -> bool:
     """Between the frame and the subject there should be nothing but time."""
     rest = [tokens[at] for at in request.subject[: _NEARBY + 2] if tokens[at].word not in PAUSES]
+    if len(rest) > 1 and rest[0].word == "for" and rest[1].kind in _FIGURES and not division.when.exact:
+        return not division.mentions or division.mentions[0].role is Role.DOUBTFUL  # "an alarm for 67"
     if not rest or rest[0].word in lexicon.MARKERS - {"not", "of"} or division.when.offset or request.stated:
         return False
     first, words = rest[0], [token.word for token in rest]
     if first.word in ("not", "of"):
         return bool(request.anchored) and words[1:2] != ["to"] and _is_timelike(rest[1:3], first.word == "not")
+    if first.word == "as":
+        return words[1:2] == ["soon"]
     if first.word in lexicon.VERBS or first.word in lexicon.QUESTION_WORDS:
         return False
-    if _is_timelike(rest[:1], True) or first.word in lexicon.CONDITIONS | {"at", "on", "in", "by", "around", "as"}:
+    if _is_timelike(rest[:1], True) or first.word in lexicon.CONDITIONS | {"at", "on", "in", "by", "around"}:
         return True
     if request.anchored and (_names_a_zone(rest) or first.word in ("and", "but")):
-        return first.word != "and" or _is_timelike(rest[1:3], True)
+        return first.word != "and" or bool(division.mentions) or _is_timelike(rest[1:3], True)
     # "Remind me wendsy at 2 to call": the subject begins at "to", so what precedes it is part of the time.
-    before_a_verb = any(word == "to" and verb in lexicon.VERBS for word, verb in zip(words, words[1:], strict=False))
+    before_a_verb = any(word == "to" and verb in lexicon.VERBS for word, verb in pairwise(words))
     return before_a_verb and first.word not in lexicon.PRONOUNS and not request.frame.task
 
 
@@ -80,7 +83,7 @@ def _strays_in_the_subject(tokens: Sequence[Token], request: Request, division: 
         return True
     if when.timed:
         return False
-    doubtful = any(mention.role is Role.DOUBTFUL for mention in division.mentions)
+    doubtful = any(mention.role is Role.DOUBTFUL or mention.when.window for mention in division.mentions)
     return doubtful or any(_hints_at_a_time(tokens, at, bool(when.said)) for at in unread)
 
 
@@ -102,7 +105,7 @@ def _is_timelike(tokens: Sequence[Token], figures_too: bool) -> bool:
     return any(
         _is_time_word(token)
         or token.word in lexicon.QUALIFIERS
-        or token.word in _MONTHS
+        or token.word in lexicon.MONTHS
         or (figures_too and token.kind in _FIGURES)
         for token in tokens
     )

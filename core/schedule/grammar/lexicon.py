@@ -26,6 +26,7 @@ EXCEPTIONS = _words("except excluding unless until skip skipping")
 HOMONYMS = _words("sat sun wed mon mar may march august eve tomo min sec mo")
 """As they were typed: time words that are ordinary words or names as well."""
 
+MONTHS = _words("january february march april may june july august september october november december")
 UNITS = _words("seconds minute minutes hour hours day days week weeks fortnight month months year years weekend")
 TIME_WORDS = _words(
     "every everyday today tomorrow tonight yesterday pm oclock noon midnight "
@@ -67,6 +68,3 @@ PERSONAL_VERBS = _words(
     """
 )
 VERBS = ASSISTANT_VERBS | PERSONAL_VERBS
-
-MORNING_HINTS = _words("wake woken breakfast")
-EVENING_HINTS = _words("dinner supper bed bedtime")

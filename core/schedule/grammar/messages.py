@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 from dataclasses import replace
 from datetime import datetime
+from itertools import pairwise
 from zoneinfo import ZoneInfo
 
 from core.schedule.grammar import lexicon
@@ -26,7 +27,7 @@ from core.schedule.grammar.verdicts import lean_of, verdict
 
 _WORD = re.compile(r"\w+")
 _MOST_REQUESTS = 10
-_POINTERS = frozenset(["", "it", "that", "this", "then", "do it", "do that", "do this", "do so", "something"])
+_POINTERS = frozenset(["", "it", "that", "this", "then", "do it", "do that", "do this", "do so", "go", "something"])
 _ANY_MOMENT = datetime(2000, 1, 1, 12, tzinfo=ZoneInfo("UTC"))
 
 
@@ -53,10 +54,15 @@ def title_of(text: str) -> str:
     """
     parser = Parser(tokenize(text), _ANY_MOMENT)
     requests = framed_requests(parser, command=False) if len(text) <= MAX_LENGTH else []
-    if requests and not requests[0].context and requests[0].frame.needs is Needs.NOTHING:
+    if requests and not requests[0].context and _is_a_lead_in(requests[0].frame):
         request = replace(requests[0], subject=range(requests[0].subject.start, len(parser.tokens)))
         return _title(text, parser, request, divide(parser, request))
     return title_from(text, parser, range(len(parser.tokens)), ()) or Frame().title
+
+
+def _is_a_lead_in(frame: Frame) -> bool:
+    """As "remind me" is. In a bare subject, "set an alarm" or "tell me" is the thing to be done."""
+    return frame.title == Frame().title and frame.needs in (Needs.NOTHING, Needs.NO_STRAY_WORDS)
 
 
 def _may_be_a_request(text: str) -> bool:
@@ -85,7 +91,7 @@ def _about_its_context(parser: Parser, request: Request) -> Request:
     words = [parser.tokens[at].word for at in request.subject]
     rest = " ".join(word for word in words if word.isalnum() and word not in lexicon.MARKERS | {"please", "thanks"})
     said_before = sum(parser.tokens[at].word.isalnum() for at in request.context) > 2
-    if not said_before or rest not in _POINTERS or (request.anchored and request.frame.names_a_thing):
+    if not said_before or rest not in _POINTERS or (request.anchored and request.frame.is_set):
         return request
     return replace(request, subject=request.context, context=range(0), stated=True)
 
@@ -99,7 +105,7 @@ def _readings(text: str, parser: Parser, requests: list[Request], now: datetime)
             continue  # "set an alarm and wake me at 6" is one request
         readings = division.readings()
         if readings is None or has_leftovers(parser.tokens, request, division):
-            yield Unclear(title, frame.task)
+            yield Unclear(_title(text, parser, request, None), frame.task)
             continue
         if request.continues:
             readings = [[sharing(when, earlier) for when in whens] for whens in readings]
@@ -114,12 +120,14 @@ def _readings(text: str, parser: Parser, requests: list[Request], now: datetime)
             yield verdict(rivals, now, lean, title=title, task=frame.task, known=known)
 
 
-def _title(text: str, parser: Parser, request: Request, division: Division) -> str:
-    subject, taken = request.subject, division.taken
-    if division.when.offset and division.borrowed:
-        # "An hour before my 4pm meeting to print the slides": the event is part of the time if there is more to do.
+def _title(text: str, parser: Parser, request: Request, division: Division | None) -> str:
+    """With no division, the time was not understood, so none of the subject is cut as being part of it."""
+    subject, taken = request.subject, division.taken if division else []
+    if division is None or (division.when.offset and division.borrowed):
+        # What comes before "to" is about the time: "*when I get home* to call", "before *my 4pm meeting* to print".
         words = [parser.tokens[at].word for at in subject]
-        todo = [at for at in range(len(words) - 1) if words[at] == "to" and words[at + 1] in lexicon.VERBS]
-        subject = subject[todo[0] :] if todo else subject
+        todo = (at for at, pair in enumerate(pairwise(words)) if pair[0] == "to" and pair[1] in lexicon.VERBS)
+        if words and words[0] not in lexicon.VERBS | lexicon.MARKERS and not request.stated:
+            subject = subject[next(todo, 0) :]
         taken = [part for part in taken if not part.when.offset or part.end >= subject.stop - 1]
     return title_from(text, parser, subject, taken) or request.frame.title

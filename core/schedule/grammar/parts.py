@@ -188,6 +188,11 @@ class When:
         """Whether it says what time of day."""
         return bool(self.said & TIME_FIELDS) or bool(self.period and self.period.elapsed)
 
+    @property
+    def exact(self) -> bool:
+        """Whether there is no room left for a clock time, as there is after "in the morning"."""
+        return self.timed and (not self.dayparts or bool(self.clocks))
+
     def only(self, names: Iterable[str]) -> "When":
         return When(**{name: getattr(self, name) for name in names})
 
@@ -200,7 +205,7 @@ class When:
         clashes = {name for name in self.said & other.said if getattr(self, name) != getattr(other, name)}
         if clashes == {"days"} and len(self.days) == len(other.days) == 1:
             day = self.days[0].agreed_with(other.days[0])
-            return day and replace(other.over(self), days=(day,))
+            return replace(other.over(self), days=(day,)) if day else None
         return None if clashes else other.over(self)
 
 

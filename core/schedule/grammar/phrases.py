@@ -5,14 +5,16 @@ from datetime import date
 from typing import NamedTuple
 
 from core.schedule.grammar.engine import Parser, Symbol
-from core.schedule.grammar.lexicon import FUNCTION_WORDS, QUALIFIERS, TIME_WORDS, VERBS
+from core.schedule.grammar.lexicon import FUNCTION_WORDS, MONTHS, QUALIFIERS, TIME_WORDS, UNITS, VERBS
 from core.schedule.grammar.parts import DAY_FIELDS, LIMIT_FIELDS, TIME_FIELDS, When
-from core.schedule.grammar.rules import BARE_PART, PART
+from core.schedule.grammar.rules import AND_ANOTHER, BARE_PART, PART
 from core.schedule.grammar.rules.days import days_from_now
 from core.schedule.grammar.tokens import Kind, Token
 
 _JOINERS = frozenset([",", "-", "(", ")", "on", "at", "for", "and", "then", "but", "only", "also", "again", "\n"])
 _ADJECTIVES = frozenset(["daily", "weekly", "monthly", "quarterly", "yearly", "annual", "nightly", "hourly", "weekday"])
+_NOT_NOUNS = FUNCTION_WORDS | TIME_WORDS | QUALIFIERS | {"alarm", "reminder", "remind"}
+_COUNTED = UNITS | MONTHS | {"times", "pm", "am"}
 _MOST_PARTS = 16
 _MOST_JOINERS = 3
 
@@ -37,19 +39,26 @@ def phrase_at(parser: Parser, at: int, stop: int, *, bare: bool = False) -> Phra
     """
     parts: list[Part] = []
     so_far = When()
-    while len(parts) < _MOST_PARTS and (part := _next_part(parser, at, stop, so_far, bare)):
-        if parts and _describes_what_follows(parser.tokens, part, stop):
+    while len(parts) < _MOST_PARTS:
+        another = parser.longest(AND_ANOTHER, at) if parts else None
+        part = _next_part(parser, another[0] - 1, stop, When(vague=True), True) if another else None
+        if not (part := part or _next_part(parser, at, stop, so_far, bare)):
             break
-        after_and = any(token.word == "and" for token in parser.tokens[at : part.start])
-        if (after_and and part.when.said & so_far.said & (DAY_FIELDS | {"delay", "stamp"})) or (
-            after_and and so_far.timed and part.when.said & (DAY_FIELDS | TIME_FIELDS) and not part.when.period
-        ):
+        if parts and _describes_what_follows(parser.tokens, part, stop, so_far):
+            break
+        after_and = another or any(token.word == "and" for token in parser.tokens[at : part.start])
+        if after_and and _begins_another_time(part.when, so_far):
             part, so_far = part._replace(fresh=True), When()
         if (merged := so_far.merged(part.when)) is None:
             break
         parts.append(part)
         at, so_far = part.end, merged
     return tuple(parts)
+
+
+def _begins_another_time(when: When, so_far: When) -> bool:
+    said_again = when.said & so_far.said & (DAY_FIELDS | TIME_FIELDS)
+    return bool(said_again or (so_far.timed and when.said & (DAY_FIELDS | TIME_FIELDS) and not when.period))
 
 
 def whens_of(parts: Iterable[Part]) -> list[When] | None:
@@ -101,10 +110,13 @@ def _next_part(parser: Parser, at: int, stop: int, so_far: When, bare: bool) -> 
     joiners = _MOST_JOINERS if so_far.said else 0
     for start in range(at, min(stop, at + joiners + 1)):
         part = _longest(parser, start, stop, PART)
-        may_be_bare = not so_far.timed and (bare or (so_far.said & {"days", "habitual", "period"} and start == at))
-        if may_be_bare and (lone := _longest(parser, start, stop, BARE_PART)) and (not part or lone.end > part.end):
-            if _can_end_bare(parser.tokens, lone, stop, bare) and (not so_far.said or lone.when.clocks):
-                return lone
+        may_be_bare = not so_far.exact and (
+            bare or (so_far.said & {"days", "dayparts", "habitual", "period"} and start == at)
+        )
+        lone = _longest(parser, start, stop, BARE_PART) if may_be_bare else None
+        is_longer = lone and (not part or lone.end > part.end) and (lone.when.clocks or not so_far.said)
+        if lone and is_longer and _can_end_bare(parser.tokens, lone, stop, bare):
+            return lone
         if part or parser.tokens[start].word not in _JOINERS:
             return part
     return None
@@ -116,8 +128,13 @@ def _longest(parser: Parser, at: int, stop: int, symbol: Symbol[When]) -> Part |
     if not matches or (at and _joined(tokens[at - 1], tokens[at])):
         return None
     ends = (end for end in matches if end == stop or (end < stop and not _joined(tokens[end - 1], tokens[end])))
-    end = max(ends, default=0)
+    end = max(ends, key=lambda end: (not _takes_the_next_number(tokens, end), end), default=0)
     return Part(at, end, matches[end]) if end else None
+
+
+def _takes_the_next_number(tokens: Sequence[Token], end: int) -> bool:
+    """Whether a match ends on a number that belongs to the next word, like the 5 of "at 9, 5 times"."""
+    return end < len(tokens) and tokens[end - 1].kind is Kind.NUMBER and tokens[end].word in _COUNTED
 
 
 def _joined(left: Token, right: Token) -> bool:
@@ -134,11 +151,12 @@ def _can_end_bare(tokens: Sequence[Token], part: Part, stop: int, expected: bool
     return expected and (word in VERBS or not (word.endswith("s") or word == "of"))
 
 
-def _describes_what_follows(tokens: Sequence[Token], part: Part, stop: int) -> bool:
+def _describes_what_follows(tokens: Sequence[Token], part: Part, stop: int, so_far: When) -> bool:
     """As in "at 9 *tomorrow's* meeting" or "tomorrow *weekly* report", where the subject has begun."""
     if part.end == stop:
         return False
     following = tokens[part.end]
-    is_noun = following.kind is Kind.WORD and following.word not in FUNCTION_WORDS | VERBS | TIME_WORDS | QUALIFIERS
     is_adjective = part.end - part.start == 1 and tokens[part.start].word in _ADJECTIVES
-    return following.word == "'s" or (is_adjective and is_noun and following.word not in ("alarm", "reminder"))
+    is_noun = following.kind is Kind.WORD and following.word not in _NOT_NOUNS
+    is_verb = following.word in VERBS and not so_far.days
+    return following.word == "'s" or (is_adjective and is_noun and not is_verb)

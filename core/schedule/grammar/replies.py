@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable
 from datetime import datetime
 
-from core.schedule.grammar.engine import Parser, Symbol
+from core.schedule.grammar.engine import Parser, wording
 from core.schedule.grammar.parts import DAY_FIELDS, TIME_FIELDS, When
 from core.schedule.grammar.phrases import Part, as_a_delay, phrase_at, whens_of
 from core.schedule.grammar.readings import Choice, Plan, Question, Reading, Unclear
@@ -15,13 +15,11 @@ from core.schedule.grammar.verdicts import lean_of, verdict
 
 Reply = Plan | Choice | Question | None
 
-PADDING = Symbol[bool]("padding")
-PADDING.means(
-    {
-        "ok|okay|yes|yeah|yep|sure|um|uh|hmm|oh|well|no|sorry|actually|maybe|probably|just|please|thanks|thank you": True,
-        "(how|what) about|[lets|let 's] (say|do)|make (it|that)|i (meant|mean|guess|think)|remind me|set it|do it": True,
-        "(is|would be|will be|sounds) (fine|good|great|ok|okay)|works|will do|then|instead|for|to|on|at|about": True,
-    }
+PADDING = wording(
+    "padding",
+    "ok|okay|yes|yeah|yep|sure|um|uh|hmm|oh|well|no|sorry|actually|maybe|probably|just|please|thanks|thank you",
+    "(how|what) about|[lets|let 's] (say|do)|make (it|that)|i (meant|mean|guess|think)|remind me|set it|do it",
+    "(is|would be|will be|sounds) (fine|good|great|ok|okay)|works|will do|then|instead|again|for|to|on|at|about",
 )
 
 _MOST_NOTES = 8
@@ -44,7 +42,7 @@ def read_answer(text: str, now: datetime, question: Question) -> Reply:
         known = _corrected(known, _recalled(note, now))
     whens = [_corrected(known, when) for when in whens]
     notes = "\n".join([*question.known.splitlines()[-_MOST_NOTES:], _note(now, text)])
-    lean = lean_of(token.word for token in tokenize(question.title[:MAX_LENGTH]))
+    lean = lean_of([token.word for token in tokenize(question.title[:MAX_LENGTH])])
     return decided(verdict([whens], now, lean, title=question.title, task=question.task, known=notes))
 
 

@@ -14,6 +14,7 @@ SENTENCE_ENDS = frozenset([".", ";", "!", "?", "\n"])
 _CLAUSE_LINKS = frozenset(["and", "so", "then", "but", "also"])
 _POLITE_OPENINGS = frozenset(["please", "can", "could"])
 _BEFORE_A_TIME = frozenset(["for", "to", "at", "on", "about", "of", "("]) | PAUSES
+_NOT_NAMES = lexicon.FUNCTION_WORDS | lexicon.VERBS | lexicon.QUALIFIERS | lexicon.REPORTING | lexicon.CONDITIONS
 _MOST_ANCHORED = 16
 
 
@@ -51,15 +52,17 @@ def after_frame(parser: Parser, frame: Frame, anchored: Phrase, at: int, start: 
     """Take the times and filler that follow a frame, up to where the subject begins."""
     tokens, stop = parser.tokens, len(parser.tokens)
     while at < stop:
-        timed = any(part.when.timed for part in anchored)
-        phrase = phrase_at(parser, at, stop, bare=not timed)
-        if not phrase and _may_precede_a_time(parser, frame, at):
-            phrase = phrase_at(parser, at + 1, stop, bare=frame.names_a_thing and not timed)
+        expected = not any(part.when.exact for part in anchored)
+        filler = parser.longest(FILLER, at) if frame.is_set or frame.title != Frame().title else None
+        phrase = () if filler else phrase_at(parser, at, stop, bare=expected)
+        if not phrase and not filler and _may_precede_a_time(parser, frame, at):
+            filler_follows = parser.longest(FILLER, at + 1)
+            phrase = () if filler_follows else phrase_at(parser, at + 1, stop, bare=expected and frame.is_set)
         if phrase and not _begins_the_subject(parser, phrase) and len(anchored) < _MOST_ANCHORED:
             anchored, at = anchored + phrase, phrase[-1].end
-        elif (filler := parser.longest(FILLER, at)) and (frame.names_a_thing or tokens[at].word in ("please", "again")):
-            at = filler[0]
-        elif tokens[at].word in (",", ")") or (tokens[at].word in PAUSES and parser.longest(FILLER, at + 1)):
+        elif filler:
+            at = filler[0] - (tokens[filler[0] - 1].word in ("at", "for"))  # which belongs to the time
+        elif tokens[at].word in (",", ")", "please", "again") or _pauses_before_filler(parser, at):
             at += 1
         else:
             break
@@ -72,10 +75,12 @@ def lead_in(parser: Parser, at: int) -> tuple[int, Phrase]:
     while at < len(parser.tokens):
         if phrase := phrase_at(parser, at, len(parser.tokens)):
             anchored, at = (anchored + phrase)[:_MOST_ANCHORED], phrase[-1].end
-        elif parser.tokens[at].word in PAUSES or _is_emoji(parser.tokens[at]):
+        elif parser.tokens[at].word in PAUSES | {"for"} or _is_emoji(parser.tokens[at]):
             at += 1
         elif courtesy := parser.longest(COURTESY, at):
-            if _frame_at(parser, at) and not _frame_at(parser, courtesy[0]):  # "don't forget to call Mum"
+            # "Don't forget to" is a courtesy before "set an alarm", and is itself the frame before "call Mum".
+            frame = _frame_at(parser, at)
+            if frame and (frame[2] > courtesy[0] or not _frame_at(parser, courtesy[0])):
                 break
             at = courtesy[0]
         else:
@@ -109,9 +114,12 @@ def _frame_at(parser: Parser, at: int) -> tuple[Frame, Phrase, int] | None:
                 inner = phrase_at(parser, opened, stop, bare=True)
                 if (inner[-1].end if inner else opened) == stop:
                     return noun[1], inner, noun[0]
+        if (noun := parser.longest(NOUN_FRAME, opened + 1)) and _is_a_name(parser.tokens[opened]):  # "a *work* alarm"
+            return noun[1], (), noun[0]
     if noun := parser.longest(NOUN_FRAME, at):
         labelled = noun[0] < len(parser.tokens) and parser.tokens[noun[0]].word in (":", "to")
-        return noun[1]._replace(needs=Needs.NOTHING if labelled else Needs.TIME), (), noun[0]
+        labelled = labelled or parser.tokens[at].word == "new"
+        return noun[1]._replace(needs=Needs.NO_STRAY_WORDS if labelled else Needs.TIME), (), noun[0]
     return None
 
 
@@ -122,8 +130,8 @@ def _begins_a_clause(parser: Parser, at: int) -> bool:
     if tokens[at].word in _POLITE_OPENINGS:
         return True
     # A name that we don't know we go by: "Jarvis set an alarm".
-    named = at == 1 and tokens[0].text[0].isupper() and tokens[0].word not in lexicon.FUNCTION_WORDS | lexicon.VERBS
-    return named and tokens[0].kind is Kind.WORD and tokens[at].word in ("i", "id", "remind", "set", "wake")
+    is_greeted = at == 1 or (at == 2 and parser.longest(COURTESY, 0) is not None)
+    return is_greeted and _is_a_name(tokens[at - 1]) and tokens[at].word in ("i", "id", "remind", "set", "wake")
 
 
 def _is_only_talk(parser: Parser, start: int) -> bool:
@@ -147,8 +155,12 @@ def _may_precede_a_time(parser: Parser, frame: Frame, at: int) -> bool:
     if word in ("about", "of", "to"):  # "remind me about 5pm", but not "remind me about Friday"
         following = parser.tokens[at + 1 : at + 2]
         is_figure = bool(following) and following[0].text[0].isdigit()
-        return is_figure and (frame.names_a_thing if word == "to" else word == "about")
+        return is_figure and (frame.is_set if word == "to" else word == "about")
     return word in _BEFORE_A_TIME - SENTENCE_ENDS
+
+
+def _pauses_before_filler(parser: Parser, at: int) -> bool:
+    return parser.tokens[at].word in PAUSES and parser.longest(FILLER, at + 1) is not None
 
 
 def _begins_the_subject(parser: Parser, phrase: Phrase) -> bool:
@@ -158,6 +170,10 @@ def _begins_the_subject(parser: Parser, phrase: Phrase) -> bool:
         return False
     possessive = parser.tokens[end].word == "'s" or parser.tokens[end - 1].word in ("todays", "tomorrows")
     return possessive or (len(phrase) == 1 and phrase[0].when.said == {"zone"})
+
+
+def _is_a_name(token: Token) -> bool:
+    return token.kind is Kind.WORD and token.word not in _NOT_NAMES
 
 
 def _is_emoji(token: Token) -> bool:

@@ -7,7 +7,9 @@ from core.schedule.grammar.frames import SIGN_OFF
 from core.schedule.grammar.phrases import Part
 from core.schedule.grammar.requests import PAUSES
 
-_MARKERS = frozenset(["to", "that", "about", "of", "for", "re", "regarding", "saying", "called", "named", "titled"])
+_MARKERS = frozenset(
+    ["to", "that", "about", "of", "for", "re", "regarding", "as", "saying", "called", "named", "titled"]
+)
 _LINKS = frozenset(["and", "but", "then", "also", "so"])
 _SEPARATORS = frozenset([",", "-", ":", ";"])
 _LONGEST_SIGN_OFF = 4

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from enum import Enum
 from typing import NamedTuple
 
+from core.schedule.grammar.lexicon import VERBS
 from core.schedule.grammar.spelling import standard
 
 MAX_LENGTH = 2000
@@ -88,6 +89,8 @@ def tokenize(text: str) -> list[Token]:
         last = tokens[-1] if tokens else None
         if last and token.text == "." and last.end == token.start and last.text.lower() in _ABBREVIATIONS:
             tokens[-1] = last._replace(end=token.end)  # this dot ends no sentence
+        elif last and last.text == "2" and token.word in VERBS and tokens[-2:-1] and tokens[-2].word == "me":
+            tokens[-1:] = [last._replace(kind=Kind.WORD, word="to"), token]  # "remind me 2 call"
         else:
             tokens.append(token)
     return tokens

@@ -1,9 +1,9 @@
 """Turns what was said about a time into a reading."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from datetime import datetime
+from itertools import pairwise
 
-from core.schedule.grammar import lexicon
 from core.schedule.grammar.frames import ALARM, TIMER, WAKE_UP
 from core.schedule.grammar.parts import When
 from core.schedule.grammar.readings import Choice, Plan, Question, Reading, Unclear
@@ -11,6 +11,10 @@ from core.schedule.grammar.resolve import AskError, Lean, Options, UnclearError,
 from core.schedule.grammar.resolve.hours import HOUR
 from core.schedule.grammar.resolve.outcomes import MOST_OPTIONS
 
+_MORNING_HINTS = frozenset(["wake", "woken", "get up", "be up"])
+_EVENING_HINTS = frozenset(["dinner", "supper", "to bed", "bedtime"])
+_ARRANGING = frozenset(["book", "buy", "plan", "order", "cancel", "confirm", "for dinner", "reserve"])
+"""Dinner is arranged at any hour."""
 _WHEN = {ALARM: "What time should I set it for?", TIMER: "For how long?", WAKE_UP: "When should I wake you?"}
 
 
@@ -43,11 +47,11 @@ def verdict(
     return Plan(title, options[0], task) if len(options) == 1 else Choice(title, tuple(options), task)
 
 
-def lean_of(words: Iterable[str]) -> Lean:
+def lean_of(words: Sequence[str]) -> Lean:
     """What a request's words suggest about an hour with no am or pm."""
-    said = set(words)
-    if said & lexicon.MORNING_HINTS:
+    said = {*words, *map(" ".join, pairwise(words))}
+    if said & _MORNING_HINTS:
         return Lean(3 * HOUR, firm=True)
-    if said & lexicon.EVENING_HINTS:
-        return Lean(10 * HOUR)
-    return Lean(4 * HOUR) if "alarm" in said else Lean()
+    if said & _EVENING_HINTS and said.isdisjoint(_ARRANGING):
+        return Lean(12 * HOUR)
+    return Lean(4 * HOUR, torn=True) if "alarm" in said else Lean()

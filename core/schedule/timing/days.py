@@ -73,6 +73,9 @@ class Weekly(Days):
         names = words.listed(words.WEEKDAYS[weekday] for weekday in self.weekdays)
         if self.every > 1:
             return f"{words.every(self.every, 'week')} on {names}"
+        if len(self.weekdays) == 6:
+            (day_off,) = set(range(7)) - set(self.weekdays)
+            return f"every day except {words.WEEKDAYS[day_off]}"
         return "every weekday" if self.weekdays == WORKING_DAYS else f"every {names}"
 
 

@@ -11,7 +11,7 @@ from core.schedule.grammar.resolve.outcomes import MOST_OPTIONS, AskError, Optio
 from core.schedule.grammar.resolve.recurring import recurring
 from core.schedule.timing import Once, Schedule, Several
 
-__joined_ = ["AskError", "Lean", "Options", "UnclearError", "resolve"]
+__all__ = ["AskError", "Lean", "Options", "UnclearError", "resolve"]
 
 
 def resolve(whens: Sequence[When], now: datetime, lean: Lean) -> Options:

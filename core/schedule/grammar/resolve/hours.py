@@ -21,6 +21,8 @@ class Lean(NamedTuple):
     earliest: timedelta = 7 * HOUR
     firm: bool = False
     """Whether that holds even when the other reading comes sooner."""
+    torn: bool = False
+    """Whether to offer both when the other comes sooner: an alarm "for 7", set at noon."""
 
 
 def times_of(when: When, lean: Lean) -> list[timedelta]:

@@ -33,7 +33,7 @@ def one_off(when: When, now: datetime, lean: Lean) -> Options:
     if not when.days and (when.within or not when.timed):
         raise AskError(question="Which day?" if when.within else "")
 
-    readings = list(_on_days(when, now, lean)) if when.days else [_next_to_come(when, now, lean)]
+    readings = list(_on_days(when, now, lean)) if when.days else _next_to_come(when, now, lean)
     each = [sorted({_instant(wall, when, zone) for wall in walls}) for walls in readings]
     ahead = [moments for moments in each if moments[0] > utc(now)]
     if not ahead:
@@ -71,18 +71,19 @@ def _instant(wall: datetime, when: When, zone: ZoneInfo) -> datetime:
     return instant(datetime.combine(when.offset.after(wall.date()), wall.time()), zone)
 
 
-def _next_to_come(when: When, now: datetime, lean: Lean) -> list[datetime]:
-    """With no day, each time is its next occurrence."""
+def _next_to_come(when: When, now: datetime, lean: Lean) -> list[list[datetime]]:
+    """The wall times of each reading when no day is named: each time's next occurrence."""
     wall = wall_time(now, zone_of(when, now))
     times = times_of(when, lean)
     if _open_to_either_half(when, lean):
         # The sooner of am and pm, but not in the dead of night unless that is nearly here.
         either = [_following(at, wall) for at in when.clocks[0].candidates()]
-        awake = [at for at in either if at - on(at.date(), timedelta()) >= lean.earliest or at - wall <= _SOON]
-        return [min(awake)]
-    if len(times) > 1 and not when.dayparts and not any(clock.sure for clock in when.clocks):
+        sooner = min(at for at in either if at.hour * HOUR >= lean.earliest or at - wall <= _SOON)
+        leaning = _following(times[0], wall)
+        return [[sooner], [leaning]] if lean.torn and leaning.hour < 10 and sooner - wall > HOUR else [[sooner]]
+    if len(times) > 1 and not (lean.firm or lean.torn or when.dayparts or any(clock.sure for clock in when.clocks)):
         times = _afternoon_if_morning_is_over(times, wall)
-    return [_following(at, wall) for at in times]
+    return [[_following(at, wall) for at in times]]
 
 
 def _afternoon_if_morning_is_over(times: list[timedelta], wall: datetime) -> list[timedelta]:

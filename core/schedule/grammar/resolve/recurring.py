@@ -80,4 +80,4 @@ def _through_the_day(when: When, step: timedelta, now: datetime, lean: Lean) -> 
         return [Interval(step, instant(on(day, times[0]), zone), zone, instant(on(day, times[-1]), zone))]
     if when.days and not when.habitual:
         raise UnclearError
-    return on_the_calendar(replace(when, period=None, per_period=None), times, now)
+    return on_the_calendar(replace(when, period=None, per_period=None, habitual=True), times, now)

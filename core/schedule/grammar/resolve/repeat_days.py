@@ -52,6 +52,8 @@ def a_day_later(days: Days) -> Days:
 
 def _implied_periods(when: When) -> list[Span]:
     if not when.days:
+        if not (when.dayparts or when.window):
+            raise AskError(question="How often?")
         return [Span(1, Unit.DAY)]
     if is_yearly(when):
         return [Span(1, Unit.YEAR)]

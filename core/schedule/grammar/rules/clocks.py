@@ -1,6 +1,6 @@
 """Times of day: "3pm", "15:30", "0230", "quarter to eight", "six in the morning"."""
 
-from core.schedule.grammar.engine import Symbol
+from core.schedule.grammar.engine import Symbol, wording
 from core.schedule.grammar.parts import Clock, Daypart
 from core.schedule.grammar.rules import numbers  # noqa: F401 (its symbols are named in patterns)
 from core.schedule.grammar.tokens import Kind
@@ -30,7 +30,6 @@ DAYPART.means(
     {
         "morning": MORNING,
         "early [in the] morning": MORNING._replace(usual=7),
-        "first thing [in the morning]": MORNING._replace(usual=8),
         "mid [-] morning|midmorning": MORNING._replace(usual=10),
         "late [in the] morning": MORNING._replace(usual=11),
         "lunchtime|lunch time": Daypart(12, 11, 14),
@@ -45,7 +44,7 @@ DAYPART.means(
 )
 DAYPART.listed("dayparts", separator="(,|[,] and|/) [every|in the|at]")
 MERIDIEM.means({"am|a [.] m": 0, "pm|p [.] m": 12})
-MINUTES.means({"[a] quarter": 15, "half": 30})
+MINUTES.means({"[a] quarter": 15, "half [an hour]": 30})
 
 
 def _as_written(hour: str, minute: str = "00", second: str = "00") -> Clock:
@@ -114,10 +113,10 @@ def _to_the_hour(minutes: int, hour: Clock) -> Clock | None:
     return hour._replace(minute=-minutes) if minutes in (5, 10, 15, 20, 25) else None
 
 
-DIAL.includes("<figures> [hours|h|oclock]", "<hour> (oclock|o clock)")
-DIAL.means({"[12|twelve|12:00] [oclock] (noon|midday|mid [-] day)": NOON})
+DIAL.includes("<figures> [hours|h|oclock]", "<hour> (oclock|o ['] clock)")
+DIAL.means({"[12|twelve|12:00] [oclock] (noon|noonish|midday|mid [-] day)": NOON})
 DIAL.means({"[12|twelve|12:00] [oclock] (midnight|mid [-] night)": MIDNIGHT})
-WHOLE.includes("<hour> [oclock|o clock]")
+WHOLE.includes("<hour> [oclock|o ['] clock]")
 WHOLE.means({"noon|midday": NOON, "midnight": MIDNIGHT})
 
 
@@ -158,9 +157,14 @@ def _in_daypart(clock: Clock, daypart: Daypart) -> Clock | None:
     return clock if clock.fault else daypart.settle(clock._replace(sure=clock.hour > 12))
 
 
+PLAIN.means({"first thing": Clock(8, sure=True)})
 PLAIN.means({"[the] end of [the] [work|working|business] day|eod|cob|close of (business|play)": END_OF_WORK})
 CLOCK.includes("<plain>", "<loose>")
 
 _AND = "(,|[,] and|/|[,] [and] then) [then] [again|also] [at|for]"
-_AND_ANOTHER = "[,] [and] (one|another [one]|the other|a second [one]|an|a) [alarm|reminder] [set] [to go off] (at|for)"
-CLOCK.listed("clocks", separator=f"{_AND}|{_AND_ANOTHER}")
+AND_ANOTHER = wording(
+    "and_another",
+    "(,|[,] and) [also|then] [set|make|add] (one [more]|another|the (other|second)|a second|2nd) [one|alarm|reminder] "
+    "[set] [to go off] (at|for|on)",
+)
+CLOCK.listed("clocks", separator=f"{_AND}|<and_another>")

@@ -27,6 +27,11 @@ def _year(digits: str) -> int | None:
     return int(digits[:9]) if len(digits) > 4 or (len(digits) == 4 and digits >= "1990") else None
 
 
+@YEAR.rule("[,] ' <digits>", "(-|/) <digits>")
+def _short_year(digits: str) -> int | None:
+    return 2000 + int(digits) if len(digits) == 2 else None
+
+
 @YEAR.rule("[,|of] this year")
 def _this_year(today: date) -> int:
     return today.year
@@ -39,8 +44,9 @@ def _next_year(today: date) -> int:
 
 @DATE.rule(
     "[the] <nth> [.|-|/] [day] [of] <month> [<year>]",
-    "<month> [,|-|/] [the] <nth> [<year>]",
+    "<month> [,|.|-|/] [the] <nth> [<year>]",
     "<year> [-|/|,] <month> [-|/] <nth>",
+    "<year> [,] <nth> [of] <month>",
 )
 def calendar_day(today: date, month: int, nth: int, year: int | None = None) -> Day:
     """With no year, the next such date, today included."""
@@ -66,6 +72,24 @@ def _in_figures(word: str, today: date) -> Day:
     if len(real) == 2:
         return Day(tuple(sorted(day.dates[0] for day in real)))
     return (real or days or [Day(fault=f"{word} isn't a date.")])[0]
+
+
+@DATE.rule("<digits>")
+def _run_together(digits: str, today: date) -> Day | None:
+    is_date = len(digits) == 8 and digits.startswith("20")
+    return _in_figures(f"{digits[:4]}-{digits[4:6]}-{digits[6:]}", today) if is_date else None
+
+
+@DATE.rule("on <decimal>")
+def _with_a_dot(decimal: str, today: date) -> Day | None:
+    """Only "on" tells 22.4 from a number, and only a real date tells it from the time 8.45."""
+    day = _in_figures(decimal, today) if len(decimal) <= 5 and decimal.index(".") <= 2 else None
+    return None if not day or day.fault else day
+
+
+@DATE.rule("on <first:nth> - <second:nth>")
+def _with_a_dash(first: int, second: int, today: date) -> Day | None:
+    return _with_a_dot(f"{first}.{second}", today)
 
 
 @MONTHDAY.rule("[the] <nth:ordinal> [day]", "the <nth:number>", "day <nth:number>")

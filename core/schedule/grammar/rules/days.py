@@ -149,7 +149,9 @@ def _next_weekend(today: date) -> Day:
 NAMED.includes("[next|this] <date>", "[next|this] <holiday>", "<monthday> [of the month]")
 
 
-@COUNTED.rule("(in|after|within) [about|around|another|exactly] <span> [['|'s] time]", "<span> (from now|later|hence)")
+@COUNTED.rule(
+    "(in|after|within) [about|around|another|exactly] <span> [['|'s] time]", "[for] <span> (from now|later|hence)"
+)
 def days_from_now(span: Span, today: date) -> Day | None:
     if span.elapsed:
         return None

@@ -43,6 +43,11 @@ def _compound(tens: int, ones: int) -> int:
     return tens + ones
 
 
+@NUMBER.rule("(a|<ones>) hundred [[and] <spelled>]")
+def _hundreds(ones: int = 1, spelled: int = 0) -> int:
+    return ones * 100 + spelled
+
+
 @NUMBER.rule("<digits>")
 def _in_digits(digits: str) -> int:
     return int(digits) if len(digits) <= 12 else _HUGE

@@ -17,7 +17,7 @@ BARE_PART = Symbol[When]("bare_part")
 CHANGE = Symbol[Span]("change")
 """How far to move something that is already set."""
 
-_AT = "([at] (around|exactly|~)|at [about|like]|by|(starting|beginning) [at|from]|from)"
+_AT = "(when it ('s|is)|when its|[at] (around|exactly|~)|at [about|like]|by|(starting|beginning) [at|from]|from)"
 _SHARP = "[sharp|exactly|on the dot|[-] ish|or so]"
 
 
@@ -38,7 +38,7 @@ PART.means({"later [on]|soon|sometime|some time|at some point|in a (bit|while|li
 
 @PART.rule(
     "[starting] (in|after|within) [about|around|another|exactly|like|~] <span> [['|'s] time] [from now|or so]",
-    "<span> (from now|later|hence)",
+    "[for] <span> (from [right] now|later|hence)",
     "+ <span>",
 )
 def _delay(span: Span) -> When | None:
@@ -90,7 +90,7 @@ def _this_time(now: datetime) -> When:
     return When(clocks=(Clock(now.hour, now.minute, sure=True),))
 
 
-@PART.rule("[at] this time next <unit>")
+@PART.rule("[at] (this|[the] same) time next <unit>")
 def _this_time_next(unit: Span, today: date) -> When | None:
     return None if unit.elapsed else When(days=(Day((unit.after(today),), keeps_clock=True),))
 

@@ -54,6 +54,7 @@ TIMES.includes("<number> (times|time|x)")
 NTH_ONE.includes("<ordinal>")
 NTH_ONE.means({"other|alternate": 2})
 
+REPEAT.means({"recurring|repeating": When(habitual=True)})
 PERIOD.includes("every [single] <unit>", "every <span>")
 PERIOD.means(
     {
@@ -106,7 +107,9 @@ def _every_other_weekday(weekdays: Weekdays, today: date, number: int = 2) -> Wh
 def _every_second_tuesday(ordinal: int, weekday: int, today: date) -> When | None:
     """Of the month, or in turn? The day keeps both readings, for the rest of the phrase to settle."""
     day = placed((ordinal,), (weekday,), today)
-    return day and When(days=(replace(day, weekday=weekday) if ordinal > 1 else day,), habitual=True)
+    if day is None:
+        return None
+    return When(days=(replace(day, weekday=weekday) if ordinal > 1 else day,), habitual=True)
 
 
 @REPEAT.rule("[on] every <days>")
@@ -151,7 +154,7 @@ def _end_of_each(period: Span, today: date) -> When | None:
 
 def _edge_of_each(period: Span, of_month: Day, of_week: Day) -> When | None:
     day = {Unit.MONTH: of_month, Unit.QUARTER: of_month, Unit.WEEK: of_week}.get(period.unit)
-    return day and When(days=(day,), period=period)
+    return When(days=(day,), period=period) if day else None
 
 
 CRON.token(Kind.CRON)(lambda word: word)

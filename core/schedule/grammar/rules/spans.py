@@ -47,7 +47,7 @@ AMOUNT.means(
     }
 )
 AMOUNT.rule("<number>", "<number:decimal>")(lambda number: Fraction(number))
-AMOUNT.rule("<number> (and a half|1/2|½)")(lambda number: number + _HALF)
+AMOUNT.rule("<number> (and [a] half|1/2|½)")(lambda number: number + _HALF)
 
 
 @LENGTH.rule("<amount> [more] [-] <unit>", "<amount:number> <unit:letter>", "<amount:decimal> <unit:letter>")
@@ -63,9 +63,14 @@ def _length(amount: Fraction | int | str, unit: Span) -> Span | None:
     return None
 
 
-@LENGTH.rule("<amount> <unit> and a half")
+@LENGTH.rule("<amount> <unit> and [a] half")
 def _and_a_half(amount: Fraction, unit: Span) -> Span | None:
     return _length(amount + _HALF, unit)
+
+
+@LENGTH.rule("<amount> <unit> and [a] quarter")
+def _and_a_quarter(amount: Fraction, unit: Span) -> Span | None:
+    return _length(amount + _HALF / 2, unit)
 
 
 @LENGTH.rule("<hours:number> (h|hour|hours) <minutes:digits>")

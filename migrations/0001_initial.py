@@ -1,0 +1,176 @@
+"""The first schema. The tables are frozen copies: the application's own may change, and these may not."""
+
+from peewee import BigIntegerField, BlobField, BooleanField, Database, ForeignKeyField, IntegerField, Model, TextField
+from playhouse.migrate import SchemaMigrator
+
+
+class _Row(Model):
+    id = TextField(primary_key=True)
+
+    class Meta:
+        legacy_table_names = False
+
+
+class Key(_Row):
+    owner = TextField(index=True)
+    purpose = TextField()
+    wrapped = BlobField()
+
+
+class Person(_Row):
+    key = ForeignKeyField(Key, index=False)
+    name = BlobField()
+    role = TextField(index=True)
+    zone = TextField(null=True)
+    joined_at = BigIntegerField()
+
+
+class Chat(_Row):
+    channel = TextField()
+    address = TextField()
+    is_group = BooleanField()
+    unreachable = BooleanField()
+
+    class Meta:
+        indexes = ((("channel", "address"), True),)
+
+
+class Account(_Row):
+    key = ForeignKeyField(Key, index=False)
+    channel = TextField()
+    external_id = TextField()
+    name = BlobField()
+    person = ForeignKeyField(Person, on_delete="SET NULL", null=True)
+    chat = ForeignKeyField(Chat)
+    standing = TextField()
+    seen_at = BigIntegerField()
+
+    class Meta:
+        indexes = ((("channel", "external_id"), True),)
+
+
+class Code(_Row):
+    digest = TextField(unique=True)
+    role = TextField()
+    issuer = ForeignKeyField(Person, on_delete="CASCADE")
+    expires_at = BigIntegerField()
+
+
+class Tally(_Row):
+    count = IntegerField()
+    resets_at = BigIntegerField()
+
+
+class Inbox(_Row):
+    key = ForeignKeyField(Key, index=False)
+    channel = TextField()
+    lane = TextField()
+    position = BigIntegerField()
+    state = TextField()
+    ready_at = BigIntegerField(null=True)
+    claim = TextField(null=True)
+    attempts = IntegerField()
+    created_at = BigIntegerField()
+    external_id = TextField(unique=True)
+    payload = BlobField(null=True)
+
+    class Meta:
+        indexes = (
+            (("lane", "state", "position"), False),
+            (("channel", "ready_at"), False),
+            (("state", "created_at"), False),
+        )
+
+
+class Journal(_Row):
+    key = ForeignKeyField(Key, index=False)
+    inbox = ForeignKeyField(Inbox, on_delete="CASCADE", index=False)
+    step = IntegerField()
+    entry = BlobField()
+
+    class Meta:
+        indexes = ((("inbox", "step"), True),)
+
+
+class Card(_Row):
+    key = ForeignKeyField(Key, index=False)
+    chat = ForeignKeyField(Chat, on_delete="CASCADE", index=False)
+    thread = TextField()
+    serial = IntegerField()
+    person = ForeignKeyField(Person, on_delete="SET NULL", null=True)
+    shared = BooleanField()
+    subject = TextField(index=True, null=True)
+    content = BlobField(null=True)
+    ref = TextField(null=True)
+    superseded = BooleanField()
+    passed = BooleanField()
+    shown_at = BigIntegerField(index=True, null=True)
+
+    class Meta:
+        indexes = ((("chat", "serial"), False),)
+
+
+class Outbox(_Row):
+    key = ForeignKeyField(Key, index=False)
+    channel = TextField()
+    lane = TextField()
+    position = BigIntegerField()
+    state = TextField()
+    ready_at = BigIntegerField(null=True)
+    claim = TextField(null=True)
+    attempts = IntegerField()
+    created_at = BigIntegerField()
+    chat = ForeignKeyField(Chat, on_delete="CASCADE")
+    thread = TextField()
+    content = BlobField(null=True)
+    card = ForeignKeyField(Card, on_delete="SET NULL", null=True)
+    once = TextField(unique=True, null=True)
+    series = TextField(index=True, null=True)
+    due_at = BigIntegerField(null=True)
+    parts_sent = IntegerField()
+    failures = IntegerField()
+    problem = TextField(null=True)
+
+    class Meta:
+        indexes = (
+            (("lane", "state", "position"), False),
+            (("channel", "ready_at"), False),
+            (("state", "created_at"), False),
+        )
+
+
+class Reminder(_Row):
+    key = ForeignKeyField(Key, index=False)
+    person = ForeignKeyField(Person, on_delete="CASCADE", null=True)
+    chat = ForeignKeyField(Chat, on_delete="CASCADE", index=False)
+    thread = TextField()
+    number = IntegerField()
+    title = BlobField()
+    timing = BlobField()
+    state = TextField()
+    next_at = BigIntegerField()
+    source_ref = TextField(null=True)
+    source_digest = TextField(null=True)
+    changed_at = BigIntegerField()
+
+    class Meta:
+        indexes = ((("state", "next_at"), False), (("chat", "source_ref"), False))
+
+
+class Exchange(_Row):
+    key = ForeignKeyField(Key, index=False)
+    chat = ForeignKeyField(Chat, on_delete="CASCADE", index=False)
+    thread = TextField()
+    person = ForeignKeyField(Person, on_delete="CASCADE")
+    serial = IntegerField()
+    messages = BlobField()
+    expires_at = BigIntegerField(index=True)
+
+    class Meta:
+        indexes = ((("chat", "thread", "serial"), False),)
+
+
+def up(_: SchemaMigrator, db: Database) -> None:
+    tables = [Key, Person, Chat, Account, Code, Tally, Inbox, Journal, Card, Outbox, Reminder, Exchange]
+    db.bind(tables)
+    db.create_tables(tables)

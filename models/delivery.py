@@ -1,0 +1,82 @@
+"""The two queues, the journal of a turn in progress, and cards."""
+
+from datetime import datetime
+from typing import Any
+
+from peewee import BigIntegerField, BooleanField, ForeignKeyField, IntegerField, TextField
+
+from models.base import InstantField
+from models.people import Chat, Person
+from models.sealed import Sealed, SealedBytes, SealedRow
+
+
+class Queued(SealedRow):
+    """The columns that `core.delivery.lanes` works with."""
+
+    channel = TextField()
+    lane = TextField()
+    position = BigIntegerField()
+    state = TextField()
+    ready_at = InstantField[datetime | None](null=True)  # set only on the row at the head of its lane
+    claim = TextField(null=True)
+    attempts = IntegerField(default=0)
+    created_at = InstantField[datetime]()
+
+    class Meta:
+        indexes = (
+            (("lane", "state", "position"), False),
+            (("channel", "ready_at"), False),
+            (("state", "created_at"), False),
+        )
+
+
+class Inbox(Queued):
+    external_id = TextField(unique=True)
+    payload = SealedBytes(null=True)  # as the platform sent it; gone once handled
+
+
+class Journal(SealedRow):
+    """One step of a model turn, kept until the turn ends so that a replay repeats nothing."""
+
+    inbox = ForeignKeyField(Inbox, on_delete="CASCADE", index=False)
+    step = IntegerField()
+    entry = Sealed[dict[str, Any]]()
+
+    class Meta:
+        indexes = ((("inbox", "step"), True),)
+
+
+class Card(SealedRow):
+    """A message of Troth's that can be answered: by a button, by typing, or by replying to it."""
+
+    chat = ForeignKeyField(Chat, on_delete="CASCADE", index=False)
+    thread = TextField()
+    serial = IntegerField()  # counts up within the chat
+    person = ForeignKeyField(Person, null=True, on_delete="SET NULL")  # whose request it answers
+    shared = BooleanField()  # any member of the group may use it
+    subject = TextField(null=True, index=True)  # the id of the record that it is about
+    content = Sealed[dict[str, Any] | None](null=True)  # None once answered
+    ref = TextField(null=True)  # the platform's id for the message, once it is delivered
+    superseded = BooleanField(default=False)  # a later card has the same subject
+    passed = BooleanField(default=False)  # the conversation has moved on
+    shown_at = InstantField[datetime | None](null=True, index=True)
+    chat_id: str
+    person_id: str | None
+
+    class Meta:
+        indexes = ((("chat", "serial"), False),)
+
+
+class Outbox(Queued):
+    chat = ForeignKeyField(Chat, on_delete="CASCADE")
+    thread = TextField()
+    content = Sealed[dict[str, Any] | None](null=True)  # gone once delivered
+    card = ForeignKeyField(Card, null=True, on_delete="SET NULL")
+    once = TextField(null=True, unique=True)  # a second message with this key is not queued
+    series = TextField(null=True, index=True)  # the id of the reminder that this is an occurrence of
+    due_at = InstantField[datetime | None](null=True)
+    parts_sent = IntegerField(default=0)
+    failures = IntegerField(default=0)
+    problem = TextField(null=True)  # why the last attempt failed; never holds anyone's words
+    chat_id: str
+    card_id: str | None

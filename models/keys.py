@@ -1,0 +1,88 @@
+"""The keys that seal what people wrote: one per owner and purpose, each wrapped by the master key."""
+
+import hmac
+import os
+
+from cryptography.hazmat.primitives.ciphers.aead import AESGCM
+from peewee import BlobField, TextField
+
+from models.base import Row, new_id
+
+INSTALL = "install"  # the owner of keys that belong to no person or chat
+_VERSION = b"\x01"
+_NONCE_BYTES = 12
+
+
+class Key(Row):
+    owner = TextField(index=True)  # a person's id, a chat's id, or INSTALL
+    purpose = TextField()
+    wrapped = BlobField()
+
+
+def encrypt(cipher: AESGCM, plain: bytes, context: str) -> bytes:
+    nonce = os.urandom(_NONCE_BYTES)
+    return _VERSION + nonce + cipher.encrypt(nonce, plain, _VERSION + context.encode())
+
+
+def decrypt(cipher: AESGCM, sealed: bytes, context: str) -> bytes:
+    """Raises `InvalidTag` for a wrong key, a changed byte, or a value that was sealed for another context."""
+    version, nonce, body = sealed[:1], sealed[1 : 1 + _NONCE_BYTES], sealed[1 + _NONCE_BYTES :]
+    return cipher.decrypt(nonce, body, version + context.encode())
+
+
+def unwrap(master: bytes, key_id: str, wrapped: bytes) -> bytes:
+    return decrypt(AESGCM(_derive(master, "wrap")), wrapped, key_id)
+
+
+def _derive(master: bytes, use: str) -> bytes:
+    return hmac.digest(master, use.encode(), "sha256")
+
+
+class Keyring:
+    """Finds, makes and caches keys. Use it inside a transaction."""
+
+    def __init__(self) -> None:
+        self._master = b""
+        self._ids: dict[tuple[str, str], str] = {}
+        self._ciphers: dict[str, AESGCM] = {}
+
+    def unlock(self, master: bytes) -> None:
+        self._master = master
+        self.forget()
+
+    def forget(self) -> None:
+        """Drop the cache. A rollback must call this, or rows could be sealed with a key that was never stored."""
+        self._ids.clear()
+        self._ciphers.clear()
+
+    def key_for(self, owner: str, purpose: str) -> str:
+        """The id of the key that seals new rows of this scope."""
+        if (owner, purpose) not in self._ids:
+            key = Key.get_or_none(Key.owner == owner, Key.purpose == purpose) or self._make(owner, purpose)
+            self._ids[owner, purpose] = key.id
+        return self._ids[owner, purpose]
+
+    def cipher(self, key_id: str) -> AESGCM:
+        if key_id not in self._ciphers:
+            self._ciphers[key_id] = AESGCM(unwrap(self._master, key_id, Key.get(Key.id == key_id).wrapped))
+        return self._ciphers[key_id]
+
+    def digest(self, text: str) -> str:
+        """A fingerprint to look a secret up by, of no use to someone who has only the database."""
+        return hmac.digest(_derive(self._master, "digest"), text.encode(), "sha256").hex()
+
+    def hand_over(self, owner: str, heir: str) -> None:
+        Key.update(owner=heir).where(Key.owner == owner).execute()
+        self.forget()
+
+    def destroy(self, owner: str) -> None:
+        Key.delete().where(Key.owner == owner).execute()
+        self.forget()
+
+    def _make(self, owner: str, purpose: str) -> Key:
+        key_id = new_id()
+        wrapped = encrypt(AESGCM(_derive(self._master, "wrap")), AESGCM.generate_key(256), key_id)
+        return Key.create(id=key_id, owner=owner, purpose=purpose, wrapped=wrapped)
+
+
+keyring = Keyring()

@@ -1,0 +1,113 @@
+"""Opening the database: look without touching, and only then migrate and write."""
+
+import sqlite3
+from contextlib import closing
+from pathlib import Path
+
+from cryptography.exceptions import InvalidTag
+from peewee import PeeweeException, SqliteDatabase
+from playhouse.migrations import Migration, Runner
+
+import migrations
+from models import master_key
+from models.base import database
+from models.files import StorageError, publish
+from models.keys import INSTALL, keyring, unwrap
+
+FILE = "troth.db"
+MIGRATIONS = Path(migrations.__file__).parent
+_PRAGMAS = {
+    "journal_mode": "wal",
+    "synchronous": "full",  # anything less can lose an acknowledged message in a power cut
+    "foreign_keys": 1,
+    "secure_delete": 1,  # deleted rows are overwritten, not just unlinked
+    "temp_store": "memory",
+}
+
+
+def open_database(home: Path, configured_key: str | None) -> SqliteDatabase:
+    """Bind the tables to the database in `home`, creating it if need be. The caller holds the `WriterLock`."""
+    path = home / FILE
+    try:
+        is_new = not path.exists()
+        if is_new and _log_of(path).exists():
+            raise _damaged(path, "it is missing, yet its write-ahead log is there")
+        master = master_key.find(home, configured_key, may_create=is_new)
+        keyring.unlock(master.secret)
+        if is_new:
+            _create(path)
+        else:
+            _inspect(path, master)
+        return _migrate(path)
+    except (OSError, PeeweeException) as error:
+        raise StorageError(
+            f"Can't open the data in {home}: {error}. Check the folder's permissions and the free space on its disk."
+        ) from None
+
+
+def _create(path: Path) -> None:
+    """Build under another name, so that a file with the real name and no tables can only mean damage."""
+    draft = path.with_suffix(".new")
+    for leftover in path.parent.glob(f"{draft.name}*"):
+        leftover.unlink()
+    draft.touch(mode=0o600)
+    with closing(_migrate(draft)):
+        keyring.key_for(INSTALL, "intake")  # the first key, by which a wrong master key is known later
+    publish(draft, path)
+
+
+def _migrate(path: Path) -> SqliteDatabase:
+    connection = SqliteDatabase(str(path), pragmas=_PRAGMAS, lock_type="IMMEDIATE", timeout=2)
+    database.initialize(connection)
+    try:
+        Runner(connection, str(MIGRATIONS)).up()
+    except BaseException:
+        connection.close()
+        raise
+    return connection
+
+
+def _inspect(path: Path, master: master_key.MasterKey) -> None:
+    try:
+        with closing(_peek(path)) as peek:
+            [(verdict,)] = peek.execute("PRAGMA quick_check(1)")
+            if verdict != "ok":
+                raise _damaged(path, " ".join(verdict.split()))
+            applied = {name for (name,) in peek.execute("SELECT name FROM schema_migration")}
+            if unknown := applied - {migration.name for migration in Migration.load_directory(str(MIGRATIONS))}:
+                raise StorageError(
+                    f"{path} was written by a newer Troth (it has migration {max(unknown)}). "
+                    "Upgrade Troth, or restore a backup made with this version. Nothing was changed."
+                )
+            key = peek.execute('SELECT id, wrapped FROM "key" WHERE owner = ?', [INSTALL]).fetchone()
+    except sqlite3.Error as error:
+        raise _damaged(path, str(error)) from None
+    if key is None:
+        raise _damaged(path, "its keys are missing")
+    try:
+        unwrap(master.secret, *key)
+    except InvalidTag:
+        raise StorageError(
+            f"The master key in {master.source} is not the one that {path} was encrypted with. Set TROTH_SECRET_KEY "
+            f"to the original key, or unset it and put the original {master_key.FILE} back. Nothing was changed."
+        ) from None
+
+
+def _peek(path: Path) -> sqlite3.Connection:
+    """A connection that writes nothing. Plain read-only mode still creates and rebuilds the log's side files."""
+    if not _log_of(path).exists():
+        return sqlite3.connect(f"{path.as_uri()}?immutable=1", uri=True)
+    peek = sqlite3.connect(f"{path.as_uri()}?mode=ro&vfs=unix-none", uri=True)
+    peek.execute("PRAGMA locking_mode=EXCLUSIVE")  # keeps the log's index in memory
+    return peek
+
+
+def _log_of(path: Path) -> Path:
+    return path.with_name(f"{path.name}-wal")
+
+
+def _damaged(path: Path, detail: str) -> StorageError:
+    return StorageError(
+        f"The database {path} is damaged ({detail}). Restore the folder from a backup, "
+        "or move it aside to start afresh. Nothing was changed."
+    )

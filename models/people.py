@@ -1,0 +1,60 @@
+"""People, their accounts on each platform, and the chats that Troth is in."""
+
+from datetime import datetime
+
+from peewee import BooleanField, ForeignKeyField, IntegerField, TextField
+
+from models.base import InstantField, Row
+from models.sealed import Sealed, SealedRow
+
+
+class Person(SealedRow):
+    name = Sealed[str]()
+    role = TextField(index=True)
+    zone = TextField(null=True)  # None until the person has confirmed one
+    joined_at = InstantField[datetime]()
+
+
+class Chat(Row):
+    """Everything refers to a chat by this row's id, so that a platform may change the address."""
+
+    channel = TextField()
+    address = TextField()
+    is_group = BooleanField()
+    unreachable = BooleanField(default=False)
+
+    class Meta:
+        indexes = ((("channel", "address"), True),)
+
+
+class Account(SealedRow):
+    """An identity on one platform. Without a person, it is a stranger's."""
+
+    channel = TextField()
+    external_id = TextField()
+    name = Sealed[str]()
+    person = ForeignKeyField(Person, null=True, on_delete="SET NULL")
+    chat = ForeignKeyField(Chat)  # the direct chat with this account
+    standing = TextField()
+    seen_at = InstantField[datetime]()
+    person_id: str | None
+    chat_id: str
+
+    class Meta:
+        indexes = ((("channel", "external_id"), True),)
+
+
+class Code(Row):
+    """A one-time code that lets its sender in with `role`."""
+
+    digest = TextField(unique=True)
+    role = TextField()
+    issuer = ForeignKeyField(Person, on_delete="CASCADE")
+    expires_at = InstantField[datetime]()
+
+
+class Tally(Row):
+    """How often something happened in a window of time. The id says what."""
+
+    count = IntegerField()
+    resets_at = InstantField[datetime]()

@@ -1,0 +1,156 @@
+"""Cards: messages with buttons, or that wait for an answer. They live in the database, so a restart loses none."""
+
+import re
+from collections.abc import Mapping, Sequence
+from dataclasses import asdict, dataclass, field
+from datetime import datetime, timedelta
+from typing import Any
+
+from peewee import fn
+
+from core.delivery.chats import Place
+from models.delivery import Card
+from models.people import Person
+
+KEPT = timedelta(days=7)  # how long after it was shown a card still works
+TYPED_WITHIN = timedelta(days=1)  # after this, a typed answer must be a reply to the card
+_RECENT = 30
+
+
+@dataclass(frozen=True)
+class Button:
+    label: str
+    action: str  # the name of a registered handler
+    args: Mapping[str, Any] = field(default_factory=dict)  # stays in the database, sealed
+
+
+@dataclass(frozen=True)
+class Face:
+    """What makes a message a card."""
+
+    about: str  # a few plain words that tell it from other cards
+    buttons: Sequence[Button] = ()
+    subject: str | None = None  # the id of the record that it is about
+    asks: bool = False  # a question: it is for the person asked, and has first call on what they type next
+    awaits: Button | None = None  # the handler for an answer in free words
+
+
+@dataclass(frozen=True)
+class Press:
+    card: Card
+    button: Button
+
+
+def create(place: Place, face: Face, person: Person | None) -> Card:
+    in_chat = Card.chat == place.chat
+    if face.subject is not None:
+        Card.update(superseded=True).where(Card.subject == face.subject).execute()
+    return Card.create(
+        key=place.key,
+        chat=place.chat,
+        thread=place.thread,
+        serial=(Card.select(fn.MAX(Card.serial)).where(in_chat).scalar() or 0) + 1,
+        person=person,
+        shared=place.chat.is_group and not face.asks,
+        subject=face.subject,
+        content=asdict(face),
+    )
+
+
+def face_of(card: Card) -> Face | None:
+    """None once the card has been answered."""
+    content = card.content
+    if content is None:
+        return None
+    buttons = [Button(**button) for button in content["buttons"]]
+    awaits = Button(**content["awaits"]) if content["awaits"] else None
+    return Face(content["about"], buttons, content["subject"], content["asks"], awaits)
+
+
+def button_id(card_id: str | None, index: int) -> str:
+    return f"{card_id}.{index}"
+
+
+def find(place: Place, button: str) -> tuple[Card, int] | None:
+    """The card that a button id names. Platforms pass on whatever a client sends, so the id is only a claim."""
+    named = re.fullmatch(r"([0-9a-f]+)\.([0-9]{1,2})", button)
+    card = named and Card.get_or_none(Card.id == named[1], Card.chat == place.chat)
+    return (card, int(named[2])) if named and card else None
+
+
+def may_use(card: Card, person: Person) -> bool:
+    return card.shared or card.person_id == person.id
+
+
+def close(card: Card) -> None:
+    card.change(content=None)
+
+
+def shown_as(place: Place, ref: str) -> Card | None:
+    """The card that a message on the platform shows now."""
+    return Card.select().where(Card.chat == place.chat, Card.ref == ref).order_by(Card.serial.desc()).get_or_none()
+
+
+def recent(place: Place, person: Person, now: datetime) -> list[Card]:
+    """The open cards that typing can reach, newest first."""
+    query = Card.select().where(
+        _here(place),
+        Card.shared | (Card.person == person),
+        Card.content.is_null(False),
+        ~Card.superseded,
+        Card.shown_at.is_null() | (Card.shown_at > now - TYPED_WITHIN),
+    )
+    return list(query.order_by(Card.serial.desc()).limit(_RECENT))
+
+
+def latest(place: Place, person: Person) -> list[Card]:
+    """The last few cards that were meant for this person, open or not, newest first."""
+    theirs = (Card.person == person) | Card.person.is_null()
+    return list(Card.select().where(_here(place), theirs).order_by(Card.serial.desc()).limit(5))
+
+
+def typed(candidates: Sequence[Card], text: str, *, replied: bool = False) -> list[Press]:
+    """The buttons that `text` could mean, by label or by number. More than one calls for a question."""
+    wanted = _fold(text)
+    presses = []
+    for card in candidates:
+        face = face_of(card)
+        if face is None:
+            continue
+        # Once the talk has moved on, a bare "2" or "yes" more likely answers that talk.
+        current = replied or not card.passed
+        if face.asks and not current:
+            continue
+        for number, button in enumerate(face.buttons, start=1):
+            if wanted == _fold(button.label) or (current and wanted == str(number)):
+                if face.asks and card is candidates[0]:
+                    return [Press(card, button)]
+                presses.append(Press(card, button))
+                break
+    return presses
+
+
+def open_question(candidates: Sequence[Card], *, replied: bool = False) -> Press | None:
+    """The latest question, if it takes an answer in free words."""
+    for card in candidates:
+        face = face_of(card)
+        if face and face.asks and (replied or not card.passed):
+            return Press(card, face.awaits) if face.awaits else None
+    return None
+
+
+def move_on(place: Place, person: Person) -> None:
+    """Note that this person has turned to something else."""
+    Card.update(passed=True).where(_here(place), ~Card.passed, Card.shared | (Card.person == person)).execute()
+
+
+def sweep(now: datetime) -> None:
+    Card.delete().where(Card.shown_at < now - KEPT).execute()
+
+
+def _here(place: Place) -> Any:
+    return (Card.chat == place.chat) & (Card.thread == place.thread)
+
+
+def _fold(text: str) -> str:
+    return " ".join(re.findall(r"\w+", text.casefold()))

@@ -1,0 +1,55 @@
+"""Chats, and the conversations within them."""
+
+from dataclasses import dataclass
+
+from core.delivery.messages import Address
+from models.keys import keyring
+from models.people import Chat
+
+
+@dataclass(frozen=True)
+class Place:
+    """One conversation: a chat, or a thread in it."""
+
+    chat: Chat
+    thread: str = ""
+
+    @property
+    def key(self) -> str:
+        """The id of the key that seals what is said here."""
+        return keyring.key_for(self.chat.id, "conversation")
+
+    @property
+    def address(self) -> Address:
+        return Address(self.chat.channel, self.chat.address, self.thread, self.chat.is_group)
+
+
+def find(address: Address) -> Chat | None:
+    return Chat.get_or_none(Chat.channel == address.channel, Chat.address == address.chat)
+
+
+def enter(address: Address) -> Place:
+    chat = find(address) or Chat.create(channel=address.channel, address=address.chat, is_group=address.is_group)
+    return Place(chat, address.thread)
+
+
+def refresh(place: Place) -> Place | None:
+    """A place as it is now, for one that was read in an earlier transaction."""
+    chat = Chat.get_or_none(Chat.id == place.chat.id) or find(place.address)
+    return Place(chat, place.thread) if chat else None
+
+
+def move(chat: Chat, address: str) -> None:
+    """Follow a chat to its new address, with its reminders, cards and queued messages."""
+    early = find(Address(chat.channel, address))
+    if early is not None and early.id != chat.id:  # someone wrote from the new address before the news came
+        early.hand_over_to(chat)
+        keyring.hand_over(early.id, chat.id)
+        early.delete_instance()
+    chat.change(address=address)
+
+
+def erase(chat: Chat) -> None:
+    """Delete everything said and queued in a chat, and the keys that it was sealed with."""
+    chat.delete_instance()
+    keyring.destroy(chat.id)

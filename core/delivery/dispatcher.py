@@ -1,0 +1,93 @@
+"""Takes events from the inbox, translates them and gives each a turn."""
+
+import asyncio
+import logging
+from collections.abc import Awaitable, Callable, Mapping
+from dataclasses import dataclass
+from datetime import datetime, timedelta
+from typing import Any, TypeVar
+
+from peewee import OperationalError
+
+from core.clock import Clock
+from core.delivery import inbox, lanes
+from core.delivery.channel import Channel
+from core.delivery.lane_worker import LaneWorker
+from core.delivery.messages import Event
+from core.store import Store
+from models.delivery import Inbox, Journal
+
+log = logging.getLogger(__name__)
+T = TypeVar("T")
+LONGEST_TURN = timedelta(minutes=15)
+MOST_ATTEMPTS = 10  # an event that Troth has died on this often is probably why
+
+
+@dataclass(frozen=True)
+class Ticket:
+    """The right to handle one event, for as long as the claim on its row stands."""
+
+    row: Inbox
+    channel: Channel
+    store: Store
+    clock: Clock
+
+    async def run(self, work: Callable[[datetime], T]) -> T:
+        """A transaction that commits only while this is still the event's one handler."""
+
+        def fenced() -> T:
+            lanes.hold(self.row)
+            return work(self.clock.now())
+
+        return await self.store.run(fenced)
+
+    def finish(self, now: datetime) -> None:
+        """Call this in the same transaction as the last of the turn's effects."""
+        inbox.finish(lanes.hold(self.row), now)
+
+    def record(self, step: int, entry: dict[str, Any]) -> None:
+        Journal.create(key=self.row.key_id, inbox=self.row.id, step=step, entry=entry)
+
+    def recorded(self) -> list[dict[str, Any]]:
+        """What earlier attempts at this event got done."""
+        return [line.entry for line in Journal.select().where(Journal.inbox == self.row.id).order_by(Journal.step)]
+
+
+Handler = Callable[[Event, Ticket], Awaitable[None]]
+
+
+class Dispatcher(LaneWorker[Inbox]):
+    table = Inbox
+    lease = LONGEST_TURN + timedelta(minutes=1)
+    width = 256
+
+    def __init__(
+        self,
+        store: Store,
+        clock: Clock,
+        channels: Mapping[str, Channel],
+        handle: Handler,
+        on_parked: Callable[[Event | None, datetime], None],
+    ) -> None:
+        super().__init__(store, clock, channels)
+        self._handle = handle
+        self._on_parked = on_parked
+
+    async def work(self, row: Inbox) -> None:
+        ticket = Ticket(row, self.channels[row.channel], self.store, self.clock)
+        event = None
+        try:
+            payload = await self.store.run(lambda: row.payload or b"", durable=False)
+            event = ticket.channel.read(payload, row.created_at)
+            if event is None:
+                return await ticket.run(ticket.finish)
+            if row.attempts <= MOST_ATTEMPTS:
+                async with asyncio.timeout(LONGEST_TURN.total_seconds()):
+                    return await self._handle(event, ticket)
+        except (lanes.LeaseLostError, OperationalError):
+            raise  # no fault of the event's
+        except Exception:
+            log.exception("event %s failed", row.id)
+        log.warning("event %s is parked", row.id)
+        await ticket.run(lambda now: inbox.park(lanes.hold(row), now))
+        return await self.store.run(lambda: self._on_parked(event, self.clock.now()))

@@ -1,0 +1,59 @@
+"""The inbox: every event is stored before it is acknowledged, and stays until it has been handled."""
+
+from collections.abc import Sequence
+from datetime import datetime, timedelta
+
+from core.delivery import lanes
+from core.delivery.messages import Arrival
+from models.delivery import Inbox, Journal
+from models.keys import INSTALL, keyring
+
+HANDLED = "handled"
+PARKED = "parked"
+KEPT = timedelta(days=7)  # longer than any platform goes on redelivering
+
+
+def accept(channel: str, arrivals: Sequence[Arrival], now: datetime) -> None:
+    """Store the events that are new."""
+    for arrival in sorted(arrivals, key=lambda arrival: arrival.position):
+        external_id = f"{channel}:{arrival.id}"
+        if Inbox.select().where(Inbox.external_id == external_id).exists():
+            continue
+        row = Inbox(
+            key=keyring.key_for(INSTALL, "intake"),
+            external_id=external_id,
+            channel=channel,
+            lane=f"{channel}:{arrival.lane}",
+            payload=arrival.payload,
+            created_at=now,
+        )
+        lanes.join(row, now, position=arrival.position)
+        row.save(force_insert=True)
+
+
+def finish(row: Inbox, now: datetime) -> None:
+    """Keep only the id, by which a repeat is known."""
+    Journal.delete().where(Journal.inbox == row).execute()
+    row.payload = None
+    lanes.leave(row, HANDLED, now)
+
+
+def park(row: Inbox, now: datetime) -> None:
+    """Set aside an event that cannot be handled, so that its lane moves on."""
+    lanes.leave(row, PARKED, now)
+
+
+def retry_parked(now: datetime) -> int:
+    rows = list(Inbox.select().where(Inbox.state == PARKED).order_by(Inbox.position))
+    for row in rows:
+        lanes.join(row, now, position=row.position)
+        row.change(attempts=0)
+    return len(rows)
+
+
+def count(state: str) -> int:
+    return int(Inbox.select().where(Inbox.state == state).count())
+
+
+def sweep(now: datetime) -> None:
+    Inbox.delete().where(Inbox.state.in_([HANDLED, PARKED]), Inbox.created_at < now - KEPT).execute()

@@ -1,0 +1,74 @@
+"""A worker that runs the heads of many lanes side by side."""
+
+import asyncio
+import logging
+from abc import abstractmethod
+from collections.abc import Mapping
+from datetime import datetime, timedelta
+from typing import ClassVar, Generic
+
+from core.clock import Clock
+from core.delivery import lanes
+from core.delivery.channel import Channel
+from core.delivery.lanes import Q
+from core.store import Store
+from core.worker import RETRY, Worker
+
+log = logging.getLogger(__name__)
+
+
+class LaneWorker(Worker, Generic[Q]):
+    table: type[Q]
+    lease: ClassVar[timedelta]
+    width: ClassVar[int]  # how many rows at once
+
+    def __init__(self, store: Store, clock: Clock, channels: Mapping[str, Channel]) -> None:
+        super().__init__(store, clock)
+        self.channels = channels
+        self.running: dict[str, asyncio.Task[None]] = {}
+
+    @abstractmethod
+    async def work(self, row: Q) -> None:
+        """See a claimed row out of its lane, or postpone it."""
+
+    def serves(self, channel: Channel) -> bool:
+        return True
+
+    async def step(self) -> datetime | None:
+        room = self.width - len(self.running)
+        if room == 0:
+            return None
+        names = [name for name, channel in self.channels.items() if self.serves(channel)]
+        # Rows that are running here are left out, so that a jump of the clock cannot start one twice.
+        busy = list(self.running)
+        rows, next_at = await self.store.run(
+            lambda: lanes.claim(self.table, names, busy, room, self.clock.now(), self.lease), durable=False
+        )
+        for row in rows:
+            self.running[row.id] = asyncio.create_task(self._see_through(row))
+        return next_at
+
+    async def abandon(self) -> None:
+        """Stop whatever is still running. Its rows stay in the queue for the next start."""
+        tasks = list(self.running.values())
+        for task in tasks:
+            task.cancel()
+        await asyncio.gather(*tasks, return_exceptions=True)
+
+    async def _see_through(self, row: Q) -> None:
+        try:
+            await self.work(row)
+        except lanes.LeaseLostError:
+            log.info("%s %s was taken away", self.table.__name__, row.id)
+        except Exception:
+            log.exception("%s %s could not be recorded, and will be tried again", self.table.__name__, row.id)
+            await self._give_back(row)
+        finally:
+            del self.running[row.id]
+            self.wake()
+
+    async def _give_back(self, row: Q) -> None:
+        try:
+            await self.store.run(lambda: lanes.postpone(lanes.hold(row), self.clock.now() + RETRY))
+        except Exception:
+            log.warning("%s %s waits for its lease to run out", self.table.__name__, row.id)

@@ -1,0 +1,135 @@
+"""The outbox: a message is queued in the same transaction as the thing it reports, and stays until delivered."""
+
+from collections.abc import Collection
+from dataclasses import dataclass
+from datetime import datetime, timedelta
+
+from core.delivery import cards, lanes
+from core.delivery.cards import Face
+from core.delivery.chats import Place
+from core.delivery.messages import Outgoing
+from models.delivery import Card, Outbox
+from models.people import Chat, Person
+
+DELIVERED = "delivered"
+HELD = "held"  # the chat is unreachable; it goes out when someone there is heard from
+FAILED = "failed"
+UNDELIVERED = (lanes.PENDING, HELD, FAILED)
+KEPT = timedelta(days=7)
+
+
+@dataclass(frozen=True)
+class Occurrence:
+    """Marks a message as one firing of a schedule."""
+
+    series: str
+    due_at: datetime
+    late_at: datetime  # if it is sent after this,
+    late_note: str  # this is added
+
+
+@dataclass(frozen=True)
+class Message:
+    text: str  # Markdown: pass anyone's words through `markdown.escape`
+    face: Face | None = None
+    reply_to: str | None = None
+    replaces: str | None = None
+    retires: str | None = None
+    once: str | None = None  # of several messages with this key, only the first is queued
+    occurrence: Occurrence | None = None
+
+
+def post(place: Place, message: Message, now: datetime, *, person: Person | None = None) -> None:
+    """Queue a message. `person` is who may use its buttons."""
+    if message.once is not None and Outbox.select().where(Outbox.once == message.once).exists():
+        return
+    card = message.face and cards.create(place, message.face, person)
+    buttons = message.face.buttons if message.face else ()
+    occurrence = message.occurrence
+    row = Outbox(
+        key=place.key,
+        channel=place.chat.channel,
+        lane=f"{place.chat.id}:{place.thread}",
+        chat=place.chat,
+        thread=place.thread,
+        card=card,
+        once=message.once,
+        series=occurrence and occurrence.series,
+        due_at=occurrence and occurrence.due_at,
+        created_at=now,
+        content={
+            "text": message.text,
+            "labels": [button.label for button in buttons],
+            "reply_to": message.reply_to,
+            "replaces": message.replaces,
+            "retires": message.retires,
+            "late": occurrence and {"at": occurrence.late_at.timestamp(), "note": occurrence.late_note},
+        },
+    )
+    lanes.join(row, now)
+    row.save(force_insert=True)
+
+
+def outgoing(row: Outbox, now: datetime) -> Outgoing:
+    """The message as it should read if it is sent at `now`."""
+    content = row.content or {}
+    text, late = content["text"], content["late"]
+    if late and now.timestamp() >= late["at"]:
+        text += f"\n\n{late['note']}"
+    buttons = tuple((label, cards.button_id(row.card_id, index)) for index, label in enumerate(content["labels"]))
+    address = Place(row.chat, row.thread).address
+    return Outgoing(address, text, buttons, content["reply_to"], content["replaces"], content["retires"])
+
+
+def mark_delivered(row: Outbox, ref: str, now: datetime) -> None:
+    if row.card_id is not None:
+        Card.update(ref=ref, shown_at=now).where(Card.id == row.card_id).execute()
+    row.content = row.problem = None
+    lanes.leave(row, DELIVERED, now)
+
+
+def withdraw(series: str, now: datetime) -> datetime | None:
+    """Take back a schedule's undelivered messages, and return when the oldest was due. One on its way is let go."""
+    rows = list(Outbox.select().where(Outbox.series == series, Outbox.state.in_(UNDELIVERED), Outbox.claim.is_null()))
+    for row in rows:
+        discard(row, now)
+    return min((row.due_at for row in rows if row.due_at), default=None)
+
+
+def discard(row: Outbox, now: datetime) -> None:
+    lanes.leave(row, FAILED, now)
+    row.delete_instance()
+    Card.delete().where(Card.id == row.card_id).execute()
+
+
+def undelivered(series: Collection[str]) -> dict[str | None, Outbox]:
+    rows = Outbox.select().where(Outbox.series.in_(series), Outbox.state.in_(UNDELIVERED))
+    return {row.series: row for row in rows}
+
+
+def reopen(chat: Chat, now: datetime) -> None:
+    """A chat has been heard from, so send what was held for it."""
+    if not chat.unreachable:
+        return
+    chat.change(unreachable=False)
+    held = Outbox.select().where(Outbox.chat == chat, Outbox.state == HELD)
+    for row in list(held.order_by(Outbox.created_at, Outbox.position)):
+        lanes.join(row, now)
+        row.change(failures=0)
+
+
+def count(state: str) -> int:
+    return int(Outbox.select().where(Outbox.state == state).count())
+
+
+def failing(times: int) -> int:
+    """How many messages are still being tried after this many failures."""
+    return int(Outbox.select().where(Outbox.state == lanes.PENDING, Outbox.failures >= times).count())
+
+
+def sweep(now: datetime) -> None:
+    """A reminder that never arrived is kept until it does, or until its owner deletes it."""
+    old = Outbox.created_at < now - KEPT
+    Outbox.delete().where(Outbox.state == DELIVERED, old).execute()
+    for row in list(Outbox.select().where(Outbox.state.in_([HELD, FAILED]), old, Outbox.series.is_null())):
+        discard(row, now)

@@ -1,0 +1,74 @@
+"""A worker is a loop around one step. A commit or an alarm wakes it; it never polls."""
+
+import asyncio
+import logging
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Sequence
+from datetime import datetime, timedelta
+
+from core.clock import Clock
+from core.store import Store, Topic, announce
+
+log = logging.getLogger(__name__)
+RETRY = timedelta(seconds=5)
+
+
+class Worker(ABC):
+    def __init__(self, store: Store, clock: Clock) -> None:
+        self.store = store
+        self.clock = clock
+        self._name = type(self).__name__
+        self._woken = asyncio.Event()
+        self._resting = False
+        self._alarm: datetime | None = None
+
+    @abstractmethod
+    async def step(self) -> datetime | None:
+        """Do what is due, and say when more will be."""
+
+    @property
+    def idle(self) -> bool:
+        return self._resting and not self._woken.is_set()
+
+    def wake(self) -> None:
+        self._woken.set()
+
+    async def run(self) -> None:
+        while True:
+            self._woken.clear()
+            try:
+                next_at = await self.step()
+            except Exception:
+                log.exception("%s failed, and will try again", self._name)
+                next_at = self.clock.now() + RETRY
+            if next_at is not None and next_at <= self.clock.now():
+                continue
+            if next_at is not None and next_at != self._alarm:
+                self._alarm = next_at
+                self.clock.set_alarm(self._name, next_at, self._ring)
+            self._resting = True
+            await self._woken.wait()
+            self._resting = False
+
+    def _ring(self) -> None:
+        self._alarm = None
+        self.wake()
+
+
+class Sweeper(Worker):
+    """Deletes what has outlived its use, and empties the write-ahead log of it."""
+
+    def __init__(self, store: Store, clock: Clock, sweeps: Sequence[Callable[[datetime], None]]) -> None:
+        super().__init__(store, clock)
+        self._sweeps = sweeps
+
+    async def step(self) -> datetime:
+        now = self.clock.now()
+
+        def sweep_all() -> None:
+            for sweep in self._sweeps:
+                sweep(now)
+            announce(Topic.ERASED)
+
+        await self.store.run(sweep_all)
+        return now + timedelta(minutes=1)

@@ -1,0 +1,59 @@
+"""The recent past of a conversation, as the model gets to see it."""
+
+import json
+from datetime import datetime, timedelta
+from typing import Any
+
+from peewee import fn
+
+from core.agent.model import Json
+from core.people.roles import Caller, Role
+from models.agent import Exchange
+
+MOST_EXCHANGES = 12
+MOST_CHARACTERS = 12_000
+KEPT = timedelta(days=7)
+KEPT_FOR_GUESTS = timedelta(hours=24)
+_LONGEST_MESSAGE = 4_000  # so that one long answer does not push out everything else
+
+
+def recall(caller: Caller, now: datetime) -> list[Json]:
+    """Whole exchanges from this conversation alone, so nothing said in one place is heard in another."""
+    newest_first = Exchange.select().where(_here(caller), Exchange.expires_at > now).order_by(Exchange.serial.desc())
+    messages: list[Json] = []
+    room = MOST_CHARACTERS
+    for exchange in newest_first.limit(MOST_EXCHANGES):
+        said = exchange.messages
+        room -= len(json.dumps(said, ensure_ascii=False))
+        if room < 0:
+            break
+        messages[:0] = said
+    return messages
+
+
+def remember(caller: Caller, messages: list[Json], now: datetime) -> None:
+    serial = (Exchange.select(fn.MAX(Exchange.serial)).where(_here(caller)).scalar() or 0) + 1
+    Exchange.create(
+        key=caller.place.key,
+        chat=caller.place.chat,
+        thread=caller.place.thread,
+        person=caller.person,
+        serial=serial,
+        messages=[_shortened(message) for message in messages],
+        expires_at=now + (KEPT_FOR_GUESTS if caller.person.role == Role.GUEST else KEPT),
+    )
+    if serial > MOST_EXCHANGES:
+        Exchange.delete().where(_here(caller), Exchange.serial <= serial - MOST_EXCHANGES).execute()
+
+
+def sweep(now: datetime) -> None:
+    Exchange.delete().where(Exchange.expires_at <= now).execute()
+
+
+def _here(caller: Caller) -> Any:
+    return (Exchange.chat == caller.place.chat) & (Exchange.thread == caller.place.thread)
+
+
+def _shortened(message: Json) -> Json:
+    text = message["content"] or ""
+    return message | {"content": text[:_LONGEST_MESSAGE] + " […]"} if len(text) > _LONGEST_MESSAGE else message

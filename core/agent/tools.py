@@ -1,0 +1,48 @@
+"""What a model may call. Nothing that it sends is trusted to be well formed."""
+
+import json
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+
+from core.agent.claims import Fact
+from core.agent.model import Json
+from core.errors import Refusal
+
+
+@dataclass(frozen=True)
+class Tool:
+    name: str
+    description: str
+    parameters: Mapping[str, str]  # name and description; each is a required string
+    acts: bool  # it changes something, and so counts against the turn's limit
+
+    @property
+    def schema(self) -> Json:
+        properties = {name: {"type": "string", "description": text} for name, text in self.parameters.items()}
+        parameters = {"type": "object", "properties": properties, "required": list(properties)}
+        return {
+            "type": "function",
+            "function": {"name": self.name, "description": self.description, "parameters": parameters},
+        }
+
+    def read_arguments(self, encoded: str) -> dict[str, str]:
+        try:
+            given = json.loads(encoded or "{}")
+        except (ValueError, RecursionError):
+            given = None
+        if not isinstance(given, dict):
+            raise Refusal("The arguments must be a JSON object.")
+        arguments = {}
+        for name in self.parameters:
+            value = given.get(name)
+            if type(value) not in (str, int) or not str(value).strip():
+                raise Refusal(f"{name} is required, as a string.")
+            arguments[name] = str(value).strip()
+        return arguments
+
+
+@dataclass(frozen=True)
+class Result:
+    text: str  # for the model
+    facts: Sequence[Fact] = ()  # what the reply may then claim
+    acted: bool = False  # the person has been sent a receipt or a question

@@ -1,0 +1,54 @@
+"""The steps of one model turn. Each is committed to the journal before the next is taken."""
+
+from dataclasses import asdict, dataclass, field
+from datetime import datetime, tzinfo
+
+from core.agent.claims import Fact
+from core.agent.model import Json
+from core.agent.tools import Result
+
+
+@dataclass
+class Transcript:
+    entries: list[Json] = field(default_factory=list)
+
+    @staticmethod
+    def of_reply(message: Json) -> Json:
+        return {"message": message, "facts": [], "acted": False}
+
+    @staticmethod
+    def of_result(call: Json, result: Result) -> Json:
+        return {
+            "message": {"role": "tool", "tool_call_id": call["id"], "content": result.text},
+            "facts": [asdict(fact) | {"at": fact.at and fact.at.timestamp()} for fact in result.facts],
+            "acted": result.acted,
+        }
+
+    @property
+    def messages(self) -> list[Json]:
+        return [entry["message"] for entry in self.entries]
+
+    @property
+    def rounds(self) -> int:
+        return sum(message["role"] == "assistant" for message in self.messages)
+
+    @property
+    def actions(self) -> int:
+        return sum(entry["acted"] for entry in self.entries)
+
+    def unanswered(self) -> list[Json]:
+        """The calls in the latest reply that have no result yet. Results follow in the order of their calls."""
+        for answered, message in enumerate(reversed(self.messages)):
+            if message["role"] == "assistant":
+                return list(message["tool_calls"][answered:])
+        return []
+
+    def facts(self, before: list[Fact], zone: tzinfo) -> list[Fact]:
+        """What is true now: the facts from `before` the turn, and what its tools found and did."""
+        found = [
+            Fact(**fact | {"at": fact["at"] and datetime.fromtimestamp(fact["at"], zone)})
+            for entry in self.entries
+            for fact in entry["facts"]
+        ]
+        gone = {(fact.title, fact.at) for fact in found if fact.deed == "deleted"}
+        return [fact for fact in before + found if fact.deed == "deleted" or (fact.title, fact.at) not in gone]

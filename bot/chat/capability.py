@@ -1,0 +1,124 @@
+"""How a capability plugs into chat: its commands, phrases, buttons and model tools."""
+
+import re
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field
+from typing import TypeVar
+
+from bot.chat.turn import Turn
+from core.agent.claims import Fact
+from core.agent.tools import Result, Tool
+from core.delivery.cards import Button
+
+Listener = Callable[[Turn, str], bool]  # returns whether it has dealt with the text
+_Action = TypeVar("_Action", bound=Callable[..., bool | None])
+_ToolHandler = TypeVar("_ToolHandler", bound=Callable[..., Result])
+_Handler = Callable[[Turn, str], None]
+
+_OPENING = r"(?:(?:hey|hi|ok|okay|oh|oops|no|sorry|wait|actually|please|pls|troth|can you|could you)[,.!]? )*"
+_CLOSING = r"(?:,? (?:please|pls|thanks|thank you|instead))*"
+_LONGEST_PHRASE = 200
+
+
+@dataclass(frozen=True)
+class Command:
+    name: str
+    summary: str | None  # None keeps it out of the menu and /help
+    run: _Handler
+
+
+@dataclass(frozen=True)
+class Context:
+    """What the model is told before a turn, and so may say without a tool."""
+
+    text: str
+    facts: Sequence[Fact] = ()
+
+
+@dataclass
+class Capability:
+    examples: Sequence[str] = ()  # plain words, for /help
+    commands: dict[str, Command] = field(default_factory=dict)
+    listeners: list[Listener] = field(default_factory=list)
+    actions: dict[str, Callable[..., bool | None]] = field(default_factory=dict)
+    tools: dict[str, tuple[Tool, Callable[..., Result]]] = field(default_factory=dict)
+    contexts: list[Callable[[Turn], Context]] = field(default_factory=list)
+    edit_handlers: list[_Handler] = field(default_factory=list)
+
+    @classmethod
+    def of(cls, *parts: "Capability") -> "Capability":
+        """Several as one. Listeners are tried in this order."""
+        return cls(
+            examples=[example for part in parts for example in part.examples],
+            commands={name: command for part in parts for name, command in part.commands.items()},
+            listeners=[listener for part in parts for listener in part.listeners],
+            actions={name: action for part in parts for name, action in part.actions.items()},
+            tools={name: tool for part in parts for name, tool in part.tools.items()},
+            contexts=[context for part in parts for context in part.contexts],
+            edit_handlers=[handler for part in parts for handler in part.edit_handlers],
+        )
+
+    def command(self, name: str, summary: str | None) -> Callable[[_Handler], _Handler]:
+        """Handle `/name`. The handler gets the rest of the line."""
+
+        def register(handler: _Handler) -> _Handler:
+            self.commands[name] = Command(name, summary, handler)
+            return handler
+
+        return register
+
+    def listener(self, handler: Listener) -> Listener:
+        self.listeners.append(handler)
+        return handler
+
+    def phrase(self, pattern: str) -> Callable[[_Action], _Action]:
+        """Handle a message that is just this, give or take politeness.
+
+        Named groups become arguments. The handler may return False to pass the message on.
+        """
+        whole = re.compile(f"{_OPENING}(?:{pattern}){_CLOSING}", re.IGNORECASE)
+
+        def register(handler: _Action) -> _Action:
+            def listen(turn: Turn, text: str) -> bool:
+                if len(text) > _LONGEST_PHRASE:
+                    return False
+                match = whole.fullmatch(" ".join(text.replace("’", "'").split()).rstrip(" .!?"))
+                return match is not None and handler(turn, **match.groupdict("")) is not False
+
+            self.listeners.append(listen)
+            return handler
+
+        return register
+
+    def action(self, name: str) -> Callable[[_Action], _Action]:
+        """Handle a button, whose `args` become arguments. The name is stored in cards, so it outlives the code.
+
+        One that a card `awaits` also gets `text`, and returns whether that was an answer.
+        """
+
+        def register(handler: _Action) -> _Action:
+            self.actions[name] = handler
+            return handler
+
+        return register
+
+    def tool(self, description: str, *, acts: bool, **parameters: str) -> Callable[[_ToolHandler], _ToolHandler]:
+        """Offer the function to the model under its own name."""
+
+        def register(handler: _ToolHandler) -> _ToolHandler:
+            self.tools[handler.__name__] = (Tool(handler.__name__, description, parameters, acts), handler)
+            return handler
+
+        return register
+
+    def context(self, handler: Callable[[Turn], Context]) -> Callable[[Turn], Context]:
+        self.contexts.append(handler)
+        return handler
+
+    def on_edit(self, handler: _Handler) -> _Handler:
+        self.edit_handlers.append(handler)
+        return handler
+
+
+def button(label: str, action: str, **args: object) -> Button:
+    return Button(label, action, args)

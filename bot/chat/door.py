@@ -1,0 +1,92 @@
+"""Who gets a turn. A stranger gets a line at most: no model call, and nothing about anyone."""
+
+from datetime import datetime, timedelta
+
+from bot.chat import people
+from bot.chat.turn import Install, Turn, name_of, tell
+from core.delivery import chats, outbox
+from core.delivery.chats import Place
+from core.delivery.dispatcher import Ticket
+from core.delivery.messages import Incoming, Said
+from core.delivery.outbox import Message
+from core.people import accounts, codes, tally
+from core.people.roles import Caller, Role
+from core.schedule import reminders
+from models.people import Person
+
+GUEST_MESSAGES = 30
+GUEST_WINDOW = timedelta(minutes=10)
+
+PRIVATE = "This assistant is private. If you have an invitation code, send it here."
+BAD_CODE = "That code doesn't work: it's mistyped, used or expired. Ask for a new one."
+LOCKED_OUT = "Too many wrong codes. Try again in an hour."
+TOO_FAST = f"That's {GUEST_MESSAGES} messages in ten minutes, so I'm not taking more just now. Please try again soon."
+
+
+def let_in(install: Install, incoming: Incoming, ticket: Ticket, now: datetime) -> Turn | None:
+    """The turn for an event, or None if it has been dealt with here."""
+    address = incoming.address
+    person = accounts.identify(address.channel, incoming.author, ticket.channel.members, now)
+    said = incoming.content if isinstance(incoming.content, Said) and not address.is_group else None
+    if said and _try_code(install, incoming, said, person, now):
+        return None
+    if person is None:
+        if said:
+            _answer_stranger(incoming, PRIVATE, now)
+        return None
+    if person.role == Role.GUEST and address.is_group:
+        return None
+    turn = Turn(install, incoming, Caller(person, chats.enter(address)), now)
+    if person.role == Role.GUEST and ticket.row.attempts == 1:
+        # Counted by when it was sent, so that a backlog is not mistaken for a flood.
+        count = tally.add(f"guest:{person.id}", GUEST_WINDOW, incoming.sent_at)
+        if count == GUEST_MESSAGES + 1:
+            turn.say(TOO_FAST)
+        if count > GUEST_MESSAGES:
+            return None
+    return turn
+
+
+def _try_code(install: Install, incoming: Incoming, said: Said, known_as: Person | None, now: datetime) -> bool:
+    text = said.text.strip().removeprefix("/start").removeprefix("/link")
+    code = codes.parse(text)
+    if code is None:
+        return False
+    channel, author = incoming.address.channel, incoming.author
+    was_locked_out = codes.locked_out(channel, author, now)
+    person = codes.redeem(code, channel, author, known_as, now)
+    problem = LOCKED_OUT if was_locked_out else BAD_CODE
+    if person is not None:
+        _greet(
+            Turn(install, incoming, Caller(person, chats.enter(incoming.address)), now), is_new=person is not known_as
+        )
+    elif known_as is None:
+        _answer_stranger(incoming, problem, now)
+    elif code in said.text.upper():
+        outbox.post(chats.enter(incoming.address), Message(problem), now)
+    else:
+        return False  # from someone who is in already, ten letters and digits may well be something else
+    return True
+
+
+def _greet(turn: Turn, *, is_new: bool) -> None:
+    person = turn.person
+    if not is_new:
+        turn.say("You're in already, so that code is still good for someone else.")
+        return
+    reminders.renumber(person)
+    turn.say(people.welcome(person))
+    if person.role != Role.OWNER:
+        news = f"{name_of(person)} used an invitation, and is now {people.a_role(person.role)}."
+        tell(accounts.owner(), Message(news), turn.now)
+
+
+def _answer_stranger(incoming: Incoming, text: str, now: datetime) -> None:
+    """Each line goes to a stranger once an hour at most, so two bots cannot keep each other talking."""
+    channel = incoming.address.channel
+    account = accounts.find(channel, incoming.author.id)
+    if account is None and (account := accounts.knock(channel, incoming.author, now)):
+        people.announce_request(account, now)
+    if account is not None:
+        once = f"{account.id}:{now:%Y%m%d%H}:{text}"
+        outbox.post(Place(account.chat, incoming.address.thread), Message(text, once=once), now)

@@ -1,0 +1,218 @@
+"""/people: inviting, approving, changing and removing. All of it is private."""
+
+from collections.abc import Callable, Sequence
+from datetime import datetime
+from typing import TypeVar
+
+from bot.chat.buttons import UNDO
+from bot.chat.capability import Capability, button
+from bot.chat.turn import Turn, name_of, shorten, tell
+from core.delivery.cards import Face
+from core.delivery.markdown import escape
+from core.delivery.outbox import Message
+from core.errors import Refusal
+from core.people import accounts, codes, roles, roster
+from core.people.roles import Role
+from models.people import Account, Person
+
+capability = Capability()
+T = TypeVar("T")
+_MOST_SHOWN = 50
+_MOST_REQUEST_BUTTONS = 5
+_USAGE = """\
+/people invite, or /people invite guest
+/people approve NAME
+/people role NAME admin
+/people remove NAME
+Roles: guest, member, contributor, admin."""
+
+
+def a_role(role: str) -> str:
+    return {Role.OWNER: "the owner", Role.ADMIN: "an admin"}.get(Role(role), f"a {role}")
+
+
+def welcome(person: Person) -> str:
+    return f"Welcome. You're in as {a_role(person.role)}. Try “remind me in 10 minutes to stretch”, or /help." + (
+        "" if person.zone else "\n\nFirst tell me where you are, such as /timezone Lisbon."
+    )
+
+
+def announce_request(account: Account, now: datetime) -> None:
+    buttons = [
+        button("Approve", "people.approve", account=account.id),
+        button("Turn away", "people.turn_away", account=account.id),
+    ]
+    text = f"Someone I don't know has written: **{escape(account.name)}** ({_id_of(account)}). Let them in as a member?"
+    tell(accounts.owner(), Message(text, Face(account.name, buttons)), now)
+
+
+@capability.command("people", "Invite, approve and remove people")
+def people(turn: Turn, rest: str) -> None:
+    roles.require_admin(turn.person)
+    turn = turn.step_aside()
+    verb, *words = rest.split() or ["list"]
+    match verb.lower(), words:
+        case "list", []:
+            _list(turn)
+        case "invite", [] | [_]:
+            invite(turn, _role(words[0]) if words else Role.MEMBER)
+        case "approve", [*name, role] if name and role.lower() in list(Role):
+            approve(turn, _find_request(turn, name).id, role.lower())
+        case "approve", _:
+            approve(turn, _find_request(turn, words).id)
+        case "role", [_, *_, role]:
+            set_role(turn, _find_person(turn, words[:-1]).id, _role(role))
+        case "remove", [_, *_]:
+            _ask_to_remove(turn, _find_person(turn, words))
+        case _:
+            turn.say(f"I didn't follow that. You can say:\n{_USAGE}")
+
+
+@capability.phrase(
+    r"who (?:has access|can use (?:you|this|troth)|is in)|(?:list|show)(?: me)?(?: the)? (?:people|users|members)"
+)
+def _who(turn: Turn) -> None:
+    people(turn, "")
+
+
+@capability.phrase(
+    r"invite (?:someone|somebody|an? (?:new )?"
+    r"(?:person|friend|(?P<role>guest|member|contributor|admin)))"
+)
+def _invite_someone(turn: Turn, role: str) -> None:
+    people(turn, f"invite {role}")
+
+
+@capability.phrase(r"(?P<verb>approve|remove) (?P<name>.+?)(?:'s access)?")
+def _by_name(turn: Turn, verb: str, name: str) -> bool:
+    """Only for an exact name: "remove the second paragraph" is for the model."""
+    if not roles.is_admin(turn.person):
+        return False
+    known: Sequence[Person | Account] = (
+        roster.waiting(turn.person) if verb.lower() == "approve" else roster.everyone(turn.person)
+    )
+    if name.casefold() not in [someone.name.casefold() for someone in known]:
+        return False
+    people(turn, f"{verb} {name}")
+    return True
+
+
+@capability.action("people.invite")
+def invite(turn: Turn, role: str) -> None:
+    code = codes.invite(turn.person, Role(role), turn.now)
+    links = [link for channel in turn.install.channels.values() if (link := channel.invitation(code))]
+    text = f"Invitation for {a_role(role)}: `{code}`\nThey send me this code in a direct message. It works once, for 24 hours."
+    text += "".join(f"\nOr they open {escape(link)}" for link in links)
+    turn.say(text, Face("the invitation", [button(UNDO, "people.revoke", code=code)]))
+
+
+@capability.action("people.revoke")
+def _revoke(turn: Turn, code: str) -> None:
+    revoked = codes.revoke(turn.person, code)
+    turn.say(
+        "That invitation no longer works." if revoked else "That invitation has already been used, or has expired."
+    )
+
+
+@capability.action("people.approve")
+def approve(turn: Turn, account: str, role: str = Role.MEMBER) -> None:
+    person = roster.approve(turn.person, roster.request(turn.person, account), Role(role), turn.now)
+    tell(person, Message(welcome(person)), turn.now)
+    turn.say(f"{name_of(person)} is in, as {a_role(role)}.")
+
+
+@capability.action("people.turn_away")
+def _turn_away(turn: Turn, account: str) -> None:
+    roster.turn_away(turn.person, roster.request(turn.person, account))
+    turn.say("Turned away. I won't ask about them again; an invitation would still let them in.")
+
+
+@capability.action("people.role")
+def set_role(turn: Turn, person: str, role: str) -> None:
+    someone = roster.person(turn.person, person)
+    undo = button(UNDO, "people.role", person=person, role=someone.role)
+    roster.set_role(turn.person, someone, Role(role))
+    turn.say(f"{name_of(someone)} is now {a_role(role)}.", Face(someone.name, [undo], subject=person))
+
+
+@capability.action("people.remove")
+def _remove(turn: Turn, person: str) -> None:
+    someone = roster.person(turn.person, person)
+    name = name_of(someone)
+    roster.remove(turn.person, someone)
+    turn.say(f"{name} is removed, with their reminders and conversations.")
+
+
+def _ask_to_remove(turn: Turn, person: Person) -> None:
+    roles.require_authority(turn.person, over=person.role)
+    buttons = [button("Remove", "people.remove", person=person.id), button("Keep", "say", answer="Nobody was removed.")]
+    turn.say(
+        f"Remove {name_of(person)}? Their reminders and conversations are deleted, and this can't be undone.",
+        Face(person.name, buttons, asks=True),
+    )
+
+
+@capability.command("link", None)
+def link(turn: Turn, _: str) -> None:
+    """The owner's way to a new code, for when the one printed at the start has expired."""
+    if turn.person.role != Role.OWNER or turn.caller.in_group:
+        raise Refusal("Only the owner can link an account, in a direct chat.")
+    turn.say(
+        f"Send `{codes.for_owner(turn.now)}` to me from the account that you want to link. "
+        "It works once, for an hour, and whoever sends it becomes you."
+    )
+
+
+def _list(turn: Turn) -> None:
+    everyone, waiting = roster.everyone(turn.person), roster.waiting(turn.person)
+    lines = [
+        f"- {escape(person.name)}, {person.role} ({', '.join(map(_id_of, accounts.of(person)))})"
+        for person in everyone[:_MOST_SHOWN]
+    ]
+    if len(everyone) > _MOST_SHOWN:
+        lines.append(f"- and {len(everyone) - _MOST_SHOWN:,} more")
+    if waiting:
+        lines += ["", "**Asking to join**", *(f"- {escape(a.name)} ({_id_of(a)})" for a in waiting[-_MOST_SHOWN:])]
+    buttons = [button("Invite", "people.invite", role=Role.MEMBER)] + [
+        button(f"Approve {shorten(account.name, 20)} ({account.external_id})", "people.approve", account=account.id)
+        for account in waiting[-_MOST_REQUEST_BUTTONS:]
+    ]
+    turn.say(
+        "\n".join(["**People**", *lines, "", _USAGE]), Face("people", buttons, subject=f"people:{turn.place.chat.id}")
+    )
+
+
+def _role(word: str) -> Role:
+    if word.lower() not in list(Role):
+        raise Refusal(f"“{shorten(word, 40)}” isn't a role. The roles are guest, member, contributor and admin.")
+    return Role(word.lower())
+
+
+def _find_person(turn: Turn, words: list[str]) -> Person:
+    return _pick(roster.everyone(turn.person), words, lambda person: (person.name, accounts.of(person)))
+
+
+def _find_request(turn: Turn, words: list[str]) -> Account:
+    waiting = roster.waiting(turn.person)
+    if not words:
+        raise Refusal("Say whom, such as /people approve NAME. /people shows who is asking.")
+    return _pick(waiting, words, lambda account: (account.name, [account]))
+
+
+def _pick(candidates: list[T], words: list[str], describe: Callable[[T], tuple[str, list[Account]]]) -> T:
+    """By account id, else by whole name, else by part of one. Anyone can choose their name, so an id goes first."""
+    wanted = " ".join(words).casefold()
+    described = [(candidate, *describe(candidate)) for candidate in candidates]
+    found = (
+        [one for one, _, owned in described if any(account.external_id.casefold() == wanted for account in owned)]
+        or [one for one, name, _ in described if name.casefold() == wanted]
+        or [one for one, name, _ in described if wanted in name.casefold().split()]
+    )
+    if len(found) == 1:
+        return found[0]
+    who = "More than one person goes" if found else "Nobody goes"
+    raise Refusal(f"{who} by “{shorten(' '.join(words), 40)}”. Use the id that /people shows.")
+
+
+def _id_of(account: Account) -> str:
+    return escape(f"{account.channel} {account.external_id}")

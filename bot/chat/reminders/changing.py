@@ -1,0 +1,234 @@
+"""Cancelling, pausing and moving a reminder, and undoing any of those."""
+
+from typing import Any
+
+from bot.chat.capability import Capability, button
+from bot.chat.reminders import wording
+from bot.chat.talk import Unanswered
+from bot.chat.turn import Turn, shorten
+from core.delivery import cards
+from core.delivery.cards import Button, Face
+from core.delivery.markdown import escape
+from core.errors import Refusal
+from core.schedule import grammar, reminders, timing
+from core.schedule.grammar import Choice, Plan, Question
+from core.schedule.reminders import Source, State
+from core.schedule.timing import Schedule
+from models.schedule import Reminder
+
+capability = Capability()
+VERBS = {
+    "cancel": "delete",
+    "delete": "delete",
+    "remove": "delete",
+    "scrap": "delete",
+    "stop": "delete",
+    "pause": "pause",
+    "resume": "resume",
+    "unpause": "resume",
+}
+_VERB = f"(?P<verb>{'|'.join(VERBS)})"
+_THAT = r"(?:that|this|it)(?: one| reminder)?|(?:the|my)(?: last)? (?:reminder|alarm|timer)|the last one"
+_NAMED = (
+    r"(?:(?:my|the) )?(?:(?:reminder|task|alarm) (?:to |about |for |number |no\.? )?(?P<after>.+?)"
+    r"|(?P<before>.+?) (?:reminder|alarm))"
+)
+_MOVE = r"(?:make|change|move|set|reschedule|push|switch)"
+_LEAVE = button("Leave it", "say", answer="Nothing was changed.")
+_MOST_CHOICES = 8
+
+
+@capability.action("reminder.delete")
+def delete(turn: Turn, reminder: str) -> None:
+    found = reminders.get(turn.caller, reminder)
+    undo = wording.undo("reminder.restore", found, state=found.state)
+    reminders.delete(found, turn.now)
+    turn.say(f"Deleted: {wording.title(found)}", wording.face(found, undo))
+
+
+@capability.action("reminder.unset")
+def _unset(turn: Turn, reminder: str) -> None:
+    if reminders.get(turn.caller, reminder).state == State.FINISHED:
+        turn.say("That reminder has already gone off, so there is nothing to undo.")
+    else:
+        delete(turn, reminder)
+
+
+@capability.action("reminder.restore")
+def _restore(turn: Turn, reminder: str, state: str) -> None:
+    found = reminders.restore(turn.caller, reminder, State(state), turn.now)
+    wording.receipt(turn, "Restored", found, wording.undo("reminder.delete", found))
+
+
+@capability.action("reminder.pause")
+def pause(turn: Turn, reminder: str) -> None:
+    found = reminders.get(turn.caller, reminder)
+    reminders.pause(found, turn.now)
+    turn.say(f"Paused: {wording.title(found)}", wording.face(found, wording.undo("reminder.resume", found)))
+
+
+@capability.action("reminder.resume")
+def resume(turn: Turn, reminder: str) -> None:
+    found = reminders.get(turn.caller, reminder)
+    if found.state != State.PAUSED:
+        raise Refusal("That reminder isn't paused.")
+    reminders.resume(found, turn.now)
+    wording.receipt(turn, "Resumed", found, wording.undo("reminder.pause", found))
+
+
+@capability.action("reminder.revise")
+def revise(turn: Turn, reminder: str, title: str, schedule: dict[str, Any]) -> None:
+    found = reminders.get(turn.caller, reminder)
+    undo = _revision("Undo", found, found.title, reminders.schedule_of(found))
+    if found.state == State.FINISHED:
+        undo = wording.undo("reminder.unset", found)
+    reminders.revise(found, title, timing.load(schedule), turn.asked_at, turn.now)
+    wording.receipt(turn, "Reminder changed", found, undo)
+
+
+def act_on(turn: Turn, verb: str, found: list[Reminder]) -> None:
+    """Delete, pause or resume the one reminder found; of several, ask which."""
+    if len(found) == 1:
+        capability.actions[f"reminder.{verb}"](turn, found[0].id)
+    else:
+        ask_first(turn, verb, found)
+
+
+def ask_first(turn: Turn, verb: str, found: list[Reminder]) -> None:
+    buttons = [
+        button(f"{verb.title()} #{one.number}", f"reminder.{verb}", reminder=one.id) for one in found[:_MOST_CHOICES]
+    ]
+    lines = [f"\\#{one.number} {wording.title(one, 80)}: {wording.when(turn, one)}" for one in found[:_MOST_CHOICES]]
+    question = f"{verb.title()} this one?" if len(found) == 1 else f"Which one shall I {verb}?"
+    turn.say("\n".join([question, *lines]), Face(verb, [*buttons, _LEAVE], asks=True))
+
+
+@capability.phrase(rf"(?:{_VERB}|scratch|forget|never ?mind) (?:{_THAT})")
+def _act_on_that(turn: Turn, verb: str) -> bool:
+    reminder, certain = _that(turn)
+    action = VERBS.get(verb.lower(), "delete")
+    if reminder is None or not (certain or verb):
+        return False
+    if reminder.state == State.DELETED:
+        raise Refusal("That reminder is already deleted.")
+    (act_on if certain else ask_first)(turn, action, [reminder])
+    return True
+
+
+@capability.phrase(rf"{_VERB} all(?: of)?(?: my| the)? (?:reminders|tasks|alarms)")
+def act_on_all(turn: Turn, verb: str) -> None:
+    found, action = list(reminders.listed(turn.caller)), VERBS[verb.lower()]
+    if not found:
+        raise Refusal("You have no reminders here.")
+    confirm = button(f"{action.title()} all", "reminder.all", verb=action, ids=[one.id for one in found])
+    warning = " This can't be undone." if action == "delete" else ""
+    turn.say(f"{action.title()} all {len(found)}?{warning}", Face(action, [confirm, _LEAVE], asks=True))
+
+
+@capability.action("reminder.all")
+def _all(turn: Turn, verb: str, ids: list[str]) -> None:
+    """Only those that the question counted: one that was set since stays."""
+    change, applies_to = {
+        "delete": (reminders.delete, (State.ACTIVE, State.PAUSED, State.FINISHED)),
+        "pause": (reminders.pause, (State.ACTIVE,)),
+        "resume": (reminders.resume, (State.PAUSED,)),
+    }[verb]
+    counted = set(ids)
+    found = [one for one in reminders.listed(turn.caller) if one.id in counted and one.state in applies_to]
+    for reminder in found:
+        change(reminder, turn.now)
+    turn.say(f"{verb.title()}d {len(found)}.")
+
+
+@capability.phrase(
+    rf"{_VERB} (?:{_NAMED}|(?P<number>#\d+))"
+    r"|(?:stop reminding|don't remind) me (?:to|about|of) (?P<topic>.+?)(?: any ?more)?"
+)
+def _act_on_named(turn: Turn, verb: str, **name: str) -> None:
+    act_on(turn, VERBS.get(verb.lower(), "delete"), _named(turn, "".join(name.values())))
+
+
+@capability.phrase(rf"{_MOVE} (?:{_THAT}) (?:to |for )?(?P<when>.+?)|i meant (?P<meant>.+?)")
+def _move_that(turn: Turn, when: str, meant: str) -> bool:
+    reminder, certain = _that(turn)
+    if reminder is None or reminder.state == State.DELETED:
+        return False
+    return _move(turn, when or meant, reminder.id, certain=certain)
+
+
+@capability.phrase(
+    r"(?:move|change|reschedule|push) (?:(?:my|the) )?"
+    r"(?:(?P<name>.+?) reminder|(?:reminder )?(?P<number>#?\d+)) (?:to|for) (?P<when>.+?)"
+)
+def _move_named(turn: Turn, name: str, number: str, when: str) -> bool:
+    found = reminders.search(turn.caller, name or number)
+    return len(found) == 1 and _move(turn, when, found[0].id)
+
+
+@capability.action("reminder.move")
+def _move(turn: Turn, text: str, reminder: str, *, certain: bool = True) -> bool:
+    found = reminders.get(turn.caller, reminder)
+    match grammar.read_change(text, turn.asked_at, reminders.schedule_of(found)):
+        case Plan(schedule=schedule) if certain:
+            revise(turn, found.id, found.title, timing.dump(schedule))
+        case Plan(schedule=schedule):
+            _offer_times(turn, found, (schedule,))
+        case Choice(options=options):
+            _offer_times(turn, found, options)
+        case Question(text=question):
+            awaits = button("", "reminder.move", reminder=found.id)
+            text = f"{escape(question)} For now, {wording.title(found, 60)} is unchanged."
+            turn.say(text, Face(found.title, asks=True, awaits=awaits))
+        case _:
+            return False
+    return True
+
+
+@capability.on_edit
+def _offer_update(turn: Turn, text: str) -> None:
+    """An edit is never run as a fresh request: it can only lead to an offer."""
+    edited = reminders.edited(turn.caller, Source(turn.incoming.ref, text))
+    if not edited:
+        return
+    request = text.strip().removeprefix("/remind")
+    readings = grammar.read(request, turn.asked_at, command=request != text.strip())
+    for index, reminder in enumerate(edited):
+        reading = readings[index] if len(readings) == len(edited) else None
+        current = f"{wording.title(reminder)} is set for {wording.when(turn, reminder)}"
+        if not isinstance(reading, Plan):
+            delete_it = button("Delete", "reminder.delete", reminder=reminder.id)
+            turn.say(f"I couldn't read a time in your edit, so {current} as before.", wording.face(reminder, delete_it))
+        elif (reading.title, reading.schedule) != (reminder.title, reminders.schedule_of(reminder)):
+            offer = f"“{escape(reading.title)}”, {escape(wording.option(turn, reading.schedule))}"
+            buttons = [_revision("Update", reminder, reading.title, reading.schedule), _LEAVE]
+            turn.say(
+                f"You edited your message. {current}. Update it to {offer}?", Face(reading.title, buttons, asks=True)
+            )
+
+
+def _offer_times(turn: Turn, reminder: Reminder, options: tuple[Schedule, ...]) -> None:
+    buttons = [_revision(wording.option(turn, option), reminder, reminder.title, option) for option in options]
+    turn.say(f"Move {wording.title(reminder, 60)} to:", Face(reminder.title, [*buttons, _LEAVE], asks=True))
+
+
+def _revision(label: str, reminder: Reminder, title: str, schedule: Schedule) -> Button:
+    return button(label, "reminder.revise", reminder=reminder.id, title=title, schedule=timing.dump(schedule))
+
+
+def _that(turn: Turn) -> tuple[Reminder | None, bool]:
+    """The reminder last spoken of, and whether nothing has come between to make that doubtful."""
+    if turn.replied_to is not None:
+        return reminders.find(turn.caller, turn.replied_to.subject), True
+    history = cards.latest(turn.place, turn.person)
+    for card in history:
+        if reminder := reminders.find(turn.caller, card.subject):
+            lately = card.shown_at is None or turn.now - card.shown_at < cards.TYPED_WITHIN
+            return reminder, lately and card is history[0] and not card.passed and not (turn.said and turn.said.quote)
+    return None, False
+
+
+def _named(turn: Turn, name: str) -> list[Reminder]:
+    if found := reminders.search(turn.caller, name):
+        return found
+    text = escape(f"I found no reminder like “{shorten(name, 60)}”, so nothing was changed. /tasks lists them.")
+    raise Unanswered(lambda turn: turn.say(text))

@@ -1,0 +1,120 @@
+"""Setting a reminder by plain words or /remind, with no model."""
+
+from dataclasses import asdict, replace
+from datetime import datetime
+from functools import partial
+from typing import Any
+
+from bot.chat.capability import Capability, button
+from bot.chat.reminders import wording
+from bot.chat.talk import Unanswered
+from bot.chat.turn import Turn, shorten
+from core.delivery.cards import Face
+from core.delivery.markdown import escape
+from core.errors import Refusal
+from core.schedule import grammar, reminders, timing
+from core.schedule.grammar import Choice, Plan, Question, Reading, Unclear
+from core.schedule.reminders import Source
+from core.schedule.timing import Schedule
+from models.schedule import Reminder
+
+capability = Capability(
+    examples=[
+        "remind me Friday at 3pm to call the bank",
+        "remind me every weekday at 8 to take my tablets",
+        "actually make it 4pm",
+        "cancel that",
+        "what are my reminders?",
+    ]
+)
+NEVER_MIND = {"never mind", "nevermind", "nvm", "cancel", "cancel that", "forget it", "no", "stop"}
+_POINTERS = {"", "this", "that", "it", "this message", "reminder"}
+_NOT_UNDERSTOOD = "I couldn't work out when, so nothing is set yet. Give me a time such as “tomorrow at 9”."
+
+
+@capability.command("remind", "Set a reminder")
+def remind(turn: Turn, rest: str) -> None:
+    if not _take(turn, grammar.read(rest, turn.asked_at, command=True) if rest else ()):
+        raise Refusal("Tell me what and when, such as /remind tomorrow at 9 to call the bank.")
+
+
+@capability.listener
+def listen(turn: Turn, text: str) -> bool:
+    return _take(turn, grammar.read(text, turn.asked_at))
+
+
+def set_reminder(turn: Turn, title: str, schedule: Schedule, source: Source | None, asked_at: datetime) -> Reminder:
+    if reminder := reminders.twin(turn.caller, title, schedule, asked_at):
+        wording.receipt(turn, "Already set", reminder, button("Delete", "reminder.delete", reminder=reminder.id))
+    else:
+        reminder = reminders.create(turn.caller, title, schedule, asked_at, turn.now, source)
+        wording.receipt(turn, "Reminder set", reminder, wording.undo("reminder.unset", reminder))
+    return reminder
+
+
+def offer_choice(turn: Turn, choice: Choice, source: Source | None) -> None:
+    asked = {"title": choice.title, "source": source and asdict(source)}
+    buttons = [
+        button(wording.option(turn, option), "reminder.pick", schedule=timing.dump(option), **asked)
+        for option in choice.options
+    ]
+    awaits = button("", "reminder.answer", question=asdict(Question(choice.title, "")), source=asked["source"])
+    text = f"Which do you mean for “{escape(choice.title)}”? Nothing is set yet."
+    turn.say(text, Face(choice.title, buttons, asks=True, awaits=awaits))
+
+
+def source_of(turn: Turn) -> Source | None:
+    return Source(turn.incoming.ref, turn.said.text) if turn.said else None
+
+
+@capability.action("reminder.pick")
+def _pick(turn: Turn, title: str, schedule: dict[str, Any], source: dict[str, str] | None) -> None:
+    set_reminder(turn, title, timing.load(schedule), Source(**source) if source else None, turn.asked_at)
+
+
+@capability.action("reminder.answer")
+def _answer(turn: Turn, text: str, question: dict[str, Any], source: dict[str, str] | None) -> bool:
+    if text.casefold().strip(" .!") in NEVER_MIND:
+        turn.say("All right, nothing is set.")
+        return True
+    reading = grammar.read_answer(text, turn.asked_at, Question(**question))
+    if reading is not None:
+        _follow(turn, reading, Source(**source) if source else None)
+    return reading is not None
+
+
+def _take(turn: Turn, readings: tuple[Reading, ...]) -> bool:
+    if any(reading.task for reading in readings):
+        raise Unanswered(lambda turn: turn.say("I can remind you at a time, but not do work then, so nothing is set."))
+    readings = tuple(_point_at_quote(turn, reading) for reading in readings)
+    if any(isinstance(reading, Unclear) for reading in readings):
+        raise Unanswered(partial(_follow_all, readings=readings))
+    _follow_all(turn, readings)
+    return bool(readings)
+
+
+def _follow_all(turn: Turn, readings: tuple[Reading, ...]) -> None:
+    for reading in readings:
+        _follow(turn, reading, source_of(turn))
+
+
+def _follow(turn: Turn, reading: Reading, source: Source | None) -> None:
+    match reading:
+        case Plan(title, schedule):
+            set_reminder(turn, title, schedule, source, turn.asked_at)
+        case Choice():
+            offer_choice(turn, reading, source)
+        case Question():
+            awaits = button("", "reminder.answer", question=asdict(reading), source=source and asdict(source))
+            turn.say(escape(reading.text), Face(reading.title, asks=True, awaits=awaits))
+        case Unclear(title):
+            reminders.check_title(title)
+            _follow(turn, Question(title, _NOT_UNDERSTOOD), source)
+
+
+def _point_at_quote(turn: Turn, reading: Reading) -> Reading:
+    """ "Remind me about this tomorrow", as a reply, is about the message replied to."""
+    quote = turn.said and turn.said.quote
+    if quote and quote.text and reading.title.casefold().removeprefix("about ") in _POINTERS:
+        return replace(reading, title=shorten(quote.text, 500))
+    return reading

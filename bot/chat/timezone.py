@@ -1,0 +1,112 @@
+"""/timezone: where a person is, and what becomes of their reminders when that changes."""
+
+from zoneinfo import ZoneInfo
+
+from bot.chat.buttons import UNDO
+from bot.chat.capability import Capability, button
+from bot.chat.reminders import wording
+from bot.chat.turn import Turn, shorten
+from core.delivery.cards import Face
+from core.delivery.markdown import escape
+from core.errors import Refusal
+from core.people import zones
+from core.schedule import reminders
+
+capability = Capability(examples=["my time zone is Lisbon"])
+_MOST_SHOWN = 10
+
+
+@capability.command("timezone", "Say where you are, by city or zone")
+def timezone(turn: Turn, rest: str) -> None:
+    if not rest:
+        return _show(turn.step_aside())
+    found = zones.find(rest)
+    if not found:
+        raise Refusal(f"I don't know “{shorten(rest, 40)}”. Try a large city nearby, or a zone such as Europe/Lisbon.")
+    return _choose(turn.step_aside(), found)
+
+
+@capability.phrase(
+    r"(?:(?:set|change|switch|update) )?(?:my |the )?time ?zone(?: is| to|:)(?: now)? (?P<place>.+?)"
+    r"|i(?:'m| am) (?:now )?(?:in|on) (?P<zone>.+?) time(?: ?zone)?(?: now)?"
+)
+def _by_words(turn: Turn, place: str, zone: str) -> bool:
+    if zone and not zones.find(zone):
+        return False  # "I'm in no time", "I'm on my own time"
+    timezone(turn, place or zone)
+    return True
+
+
+@capability.phrase(r"what(?:'s| is) my time ?zone|(?:what|which) time ?zone am i in")
+def _which(turn: Turn) -> None:
+    timezone(turn, "")
+
+
+@capability.action("zone.answer")
+def _answer(turn: Turn, text: str) -> bool:
+    found = zones.find(text) if len(text) <= 60 and text.casefold() not in ("ok", "no", "nice", "yes") else []
+    if found:
+        _choose(turn, found)
+    return bool(found)
+
+
+@capability.action("zone.set")
+def _set(turn: Turn, zone: str | None) -> None:
+    """`zone` is None when Undo goes back to a zone that was never confirmed."""
+    before = turn.person.zone
+    turn.person.change(zone=zone)
+    text = f"Your time zone is {_with_time(turn)}."
+    moves = reminders.movable(turn.caller, turn.zone, turn.now)
+    subject = f"zone:{turn.person.id}"
+    if not moves:
+        turn.say(text, Face("time zone", [button(UNDO, "zone.set", zone=before)], subject))
+        return
+    first, _ = moves[0]
+    text += (
+        f"\n\n{_count(len(moves))} set in another zone. Move {'it' if len(moves) == 1 else 'them'} to the same clock "
+        f"time here? If not, {wording.title(first, 40)} comes {wording.next_time(turn, first)}."
+    )
+    buttons = [
+        button("Move", "zone.move", zone=turn.zone.key),
+        button("Leave", "say", answer=f"Your time zone is {turn.zone.key}. Your reminders stay as they were."),
+        button(UNDO, "zone.set", zone=before),
+    ]
+    turn.say(text, Face("time zone", buttons, subject, asks=True))
+
+
+@capability.action("zone.move")
+def _move(turn: Turn, zone: str) -> None:
+    moves = reminders.movable(turn.caller, ZoneInfo(zone), turn.now)
+    for reminder, schedule in moves:
+        reminders.revise(reminder, reminder.title, schedule, turn.now, turn.now)
+    lines = [f"- {wording.title(reminder, 60)}: {wording.when(turn, reminder)}" for reminder, _ in moves[:_MOST_SHOWN]]
+    if len(moves) > _MOST_SHOWN:
+        lines.append(f"- and {len(moves) - _MOST_SHOWN} more")
+    turn.say("\n".join([f"Moved to {escape(zone)}:", *lines]) if moves else "There is nothing left to move.")
+
+
+def _show(turn: Turn) -> None:
+    if turn.person.zone:
+        turn.say(f"Your time zone is {_with_time(turn)}. To change it, name a city, such as /timezone Lisbon.")
+        return
+    confirm = button("That's right", "zone.set", zone=turn.zone.key)
+    turn.say(
+        f"I'm assuming {_with_time(turn)}. If that's wrong, tell me your city.",
+        Face("time zone", [confirm], asks=True, awaits=button("", "zone.answer")),
+    )
+
+
+def _choose(turn: Turn, found: list[ZoneInfo]) -> None:
+    if len(found) == 1:
+        _set(turn, found[0].key)
+        return
+    buttons = [button(f"{zone.key} ({turn.now.astimezone(zone):%H:%M})", "zone.set", zone=zone.key) for zone in found]
+    turn.say("That could be more than one zone. Which has your time now?", Face("time zone", buttons, asks=True))
+
+
+def _with_time(turn: Turn) -> str:
+    return f"{escape(turn.zone.key)}, where it's {turn.now.astimezone(turn.zone):%H:%M}"
+
+
+def _count(number: int) -> str:
+    return "One reminder was" if number == 1 else f"{number} reminders were"

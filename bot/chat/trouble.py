@@ -1,0 +1,89 @@
+"""Failures, told to whoever can act on them. The owner hears that a message failed, never what it said."""
+
+from datetime import datetime
+
+from bot.chat.capability import Capability, button
+from bot.chat.turn import Turn, name_of, tell
+from core.delivery import chats, inbox, lanes, outbox
+from core.delivery.cards import Face
+from core.delivery.chats import Place
+from core.delivery.markdown import escape
+from core.delivery.messages import Event, Incoming, Said
+from core.delivery.outbox import Message
+from core.people import accounts, roles
+from models.delivery import Outbox
+from models.schedule import Reminder
+
+capability = Capability()
+
+
+def nothing_to_read(turn: Turn, said: Said) -> None:
+    if said.attachment is None:
+        turn.say("I didn't find any text in that. /help shows what I can do.")
+    else:
+        once = said.album and f"album:{turn.place.chat.id}:{said.album}"
+        turn.say(f"I can only read text, so I haven't opened that {said.attachment}.", once=once)
+
+
+def event_parked(event: Event | None, now: datetime) -> None:
+    if isinstance(event, Incoming) and (chat := chats.find(event.address)):
+        text = "Something went wrong and I couldn't finish with that message. /tasks shows what is set."
+        outbox.post(Place(chat, event.address.thread), Message(text), now)
+    _tell_owner("parked", "I set aside a message that I couldn't handle. See /status, and the log for why.", now)
+
+
+def message_undelivered(row: Outbox, now: datetime) -> None:
+    chat, problem = row.chat, escape(row.problem or "")
+    person = accounts.person_in(chat)
+    if person is None and not chat.is_group:
+        return  # a stranger who did not wait for the answer
+    whom = name_of(person) if person else "a group"
+    if row.state == lanes.PENDING:
+        _tell_owner(
+            f"stuck:{chat.channel}", f"Messages on {chat.channel} are waiting: {problem}. I'm still trying.", now
+        )
+    elif row.state == outbox.HELD:
+        text = f"I can't reach {whom} on {chat.channel}: {problem}. Their reminders wait until I hear from them."
+        _tell_owner(f"unreachable:{chat.id}", text, now)
+    else:
+        _tell_owner(f"rejected:{chat.id}", f"A message to {whom} on {chat.channel} was refused: {problem}.", now)
+        text = "One of my messages to you was refused, and didn't arrive. If it was a reminder, /tasks shows it."
+        outbox.post(Place(chat, row.thread), Message(text, once=f"rejected:{chat.id}:{now:%Y%m%d%H}"), now)
+
+
+def reminder_broken(reminder: Reminder, now: datetime) -> None:
+    text = f"Reminder #{reminder.number} was due, but its record is damaged and I can't read it. Please set it again."
+    outbox.post(Place(reminder.chat, reminder.thread), Message(text), now)
+    _tell_owner("broken", "A reminder's record is damaged. Check the disk, and see the log.", now)
+
+
+def channel_down(channel: str, problem: str, now: datetime) -> None:
+    _tell_owner(f"down:{channel}:{problem}", escape(problem), now)
+
+
+@capability.command("status", "Check channels and queues")
+def status(turn: Turn, _: str) -> None:
+    roles.require_admin(turn.person)
+    turn = turn.step_aside()
+    parked = inbox.count(inbox.PARKED)
+    lines = [
+        *(f"{name.title()}: {escape(channel.problem or 'working')}" for name, channel in turn.install.channels.items()),
+        f"Model: {escape(turn.install.model_name or 'none')}",
+        f"Waiting to be sent: {outbox.count(lanes.PENDING)}",
+        f"Held for chats that I can't reach: {outbox.count(outbox.HELD)}",
+        f"Refused by the platform: {outbox.count(outbox.FAILED)}",
+        f"Received and set aside: {parked}",
+    ]
+    face = Face("set aside", [button("Try those again", "trouble.retry")]) if parked else None
+    turn.say("\n".join(f"- {line}" for line in lines), face)
+
+
+@capability.action("trouble.retry")
+def _retry(turn: Turn) -> None:
+    roles.require_admin(turn.person)
+    turn.say(f"Back in the queue: {inbox.retry_parked(turn.now)}.")
+
+
+def _tell_owner(matter: str, text: str, now: datetime) -> None:
+    """Once a day for each matter, which also ends the loop when it is the notice that fails."""
+    tell(accounts.owner(), Message(f"⚠️ {text}", once=f"{matter}:{now:%Y%m%d}"), now)

@@ -1,0 +1,78 @@
+"""The command line. Each command imports what it needs, so that `troth --help` is instant."""
+
+import argparse
+import logging
+import sys
+from collections.abc import Sequence
+
+
+def main(arguments: Sequence[str] | None = None) -> int:
+    options = _parser().parse_args(arguments)
+
+    from bot import logs
+    from bot.settings import SettingError
+    from models.files import StorageError
+
+    logs.start(logging.INFO if options.command == "serve" else logging.ERROR)
+    try:
+        return _run(options)
+    except (SettingError, StorageError) as error:
+        print(f"troth: {error}", file=sys.stderr)
+        return 1
+    except KeyboardInterrupt:
+        return 130
+    except BrokenPipeError:
+        return 141
+
+
+def _run(options: argparse.Namespace) -> int:
+    import asyncio
+
+    from bot.settings import Settings
+
+    settings = Settings.load()
+    match options.command:
+        case "serve":
+            from bot import serve
+
+            asyncio.run(serve.run(settings))
+        case "setup":
+            from bot import setup
+
+            setup.run(settings)
+        case "when":
+            from bot import when
+
+            return when.run(" ".join(options.text) or None, options.jsonl, settings.zone)
+        case _:
+            from bot import terminal
+
+            asyncio.run(terminal.run(settings, options.wait))
+    return 0
+
+
+def _parser() -> argparse.ArgumentParser:
+    parser = argparse.ArgumentParser(
+        prog="troth",
+        description="The assistant that keeps its word. With no command, it chats in the terminal.",
+        epilog="Data and saved settings are in TROTH_HOME (~/.troth).",
+    )
+    parser.set_defaults(command="chat", wait=0)
+    commands = parser.add_subparsers(title="commands", dest="command", metavar="COMMAND")
+    chat = commands.add_parser("chat", help="chat in the terminal, as the owner")
+    chat.add_argument("--wait", type=_seconds, default=0, metavar="SECONDS", help="stay this long after the input ends")
+    commands.add_parser("serve", help="run every configured channel, the clock and the web server")
+    commands.add_parser("setup", help="ask for a bot token and a model, try them and save them")
+    when = commands.add_parser("when", help="show how a phrase is read")
+    when.add_argument("text", nargs="*", metavar="TEXT")
+    when.add_argument("--jsonl", action="store_true", help="read cases from standard input, one JSON object a line")
+    return parser
+
+
+def _seconds(text: str) -> float:
+    try:
+        if 0 <= (seconds := float(text)) < float("inf"):
+            return seconds
+    except ValueError:
+        pass
+    raise argparse.ArgumentTypeError(f"{text!r} is not a number of seconds")

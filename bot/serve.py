@@ -1,0 +1,111 @@
+"""`troth serve`: every configured channel, the clock and the web server."""
+
+import asyncio
+import contextlib
+import gc
+import logging
+import signal
+from collections.abc import AsyncIterator
+from pathlib import Path
+
+from bot import gateway
+from bot.chat.face import menu
+from bot.gateway import Gateway
+from bot.settings import SettingError, Settings
+from channels.terminal import wire
+from channels.terminal.channel import Terminal
+from core.clock import Clock, SystemClock
+from core.delivery.channel import Channel
+from core.people import accounts, codes
+from models.files import StorageError, WriterLock
+from web import server
+from web.server import Hook
+
+log = logging.getLogger(__name__)
+_LOCK_WAIT = 30
+
+
+async def run(settings: Settings) -> None:
+    stop = asyncio.Event()
+    for number in (signal.SIGTERM, signal.SIGINT):
+        asyncio.get_running_loop().add_signal_handler(number, stop.set)
+    with SystemClock() as clock:
+        async with serving(settings, clock) as troth:
+            gc.freeze()  # what the libraries made while loading is there to stay, and need not be scanned again
+            await _introduce(troth)
+            await stop.wait()
+            log.info("stopping: finishing the work in hand")
+
+
+@contextlib.asynccontextmanager
+async def serving(settings: Settings, clock: Clock) -> AsyncIterator[Gateway]:
+    host, port = settings.web_address
+    channels, hooks = _channels(settings, clock)
+    async with _as_writer(settings.home), gateway.running(settings, clock, channels) as troth:
+        try:
+            web = await server.start(host, port, hooks, troth.problems)
+        except OSError as error:
+            raise SettingError(
+                f"Can't listen on {host}:{port}: {error.strerror}. Change TROTH_WEB_HOST or TROTH_WEB_PORT."
+            ) from None
+        log.info("serving %s; health at http://%s:%s/healthz", ", ".join(troth.channels), *web.addresses[0][:2])
+        try:
+            yield troth
+        finally:
+            await web.cleanup()
+
+
+def _channels(settings: Settings, clock: Clock) -> tuple[list[Channel], dict[str, Hook]]:
+    """Each channel's library is imported only if the channel is configured."""
+    channels: list[Channel] = [Terminal(settings.home)]
+    hooks: dict[str, Hook] = {}
+    if config := settings.telegram:
+        from channels.telegram.api import Api
+        from channels.telegram.channel import Telegram, Webhook
+
+        webhook = Webhook(config.webhook_url, config.webhook_secret) if config.webhook_url else None
+        telegram = Telegram(Api(config.token, config.api_url), clock, config.allow, menu(), webhook)
+        channels.append(telegram)
+        hooks[telegram.name] = telegram.receive
+    return channels, hooks
+
+
+@contextlib.asynccontextmanager
+async def _as_writer(home: Path) -> AsyncIterator[None]:
+    """Take the data folder. A terminal chat that holds it hands it over, and carries on as our console."""
+    lock = WriterLock(home)
+    try:
+        async with asyncio.timeout(_LOCK_WAIT):
+            while not lock.try_acquire():
+                await _ask_to_yield(home)
+                await asyncio.sleep(0.05)
+    except TimeoutError:
+        raise StorageError(f"Another Troth is using {home} and doesn't answer. Stop it first.") from None
+    try:
+        yield
+    finally:
+        lock.release()
+
+
+async def _ask_to_yield(home: Path) -> None:
+    if holder := await wire.connect(home):
+        with contextlib.closing(holder):
+            holder.send(handover=True)
+            if (await holder.receive() or {}).get("yielding") is False:
+                raise StorageError(f"troth serve is already running on {home}. Stop it, or set another TROTH_HOME.")
+
+
+async def _introduce(troth: Gateway) -> None:
+    """Print, and not log, a code for as long as the owner has no account but the terminal."""
+
+    def code_if_needed() -> str | None:
+        return codes.for_owner(troth.clock.now()) if len(accounts.of(accounts.owner())) == 1 else None
+
+    if len(troth.channels) == 1:
+        print("No chat app is set up, so only `troth chat` can reach this. Run `troth setup` to add one.", flush=True)
+    elif code := await troth.store.run(code_if_needed):
+        print(
+            f"\nTo become this Troth's owner, send your bot this code in a direct message:\n\n    {code}\n\n"
+            "It works once, for an hour. For a new one, restart, or type /link in `troth chat`.\n",
+            flush=True,
+        )

@@ -1,0 +1,131 @@
+"""Settings come from the environment, then from the file that `troth setup` writes."""
+
+import os
+import re
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from pathlib import Path
+from urllib.parse import urlsplit
+from zoneinfo import ZoneInfo
+
+import tzlocal
+from dotenv import dotenv_values
+
+from core.agent.model import ModelSettings
+from core.people import zones
+from models.files import make_home, write_private
+
+FILE = "settings.env"
+TELEGRAM_API_URL = "https://api.telegram.org"
+
+
+class SettingError(Exception):
+    """The message names the setting, and what it should be."""
+
+
+@dataclass(frozen=True)
+class TelegramSettings:
+    token: str = field(repr=False)
+    api_url: str
+    allow: frozenset[str]
+    webhook_url: str | None
+    webhook_secret: str = field(repr=False)
+
+
+@dataclass(frozen=True)
+class Settings:
+    """Each value is checked when it is asked for, so a mistake in one stops only what needs it."""
+
+    home: Path
+    values: Mapping[str, str] = field(repr=False)
+
+    @classmethod
+    def load(cls, environment: Mapping[str, str] = os.environ) -> "Settings":
+        home = Path(environment.get("TROTH_HOME") or "~/.troth").expanduser().absolute()
+        values = {**saved(home), **{name: value for name, value in environment.items() if name.startswith("TROTH_")}}
+        settings = cls(home, values)
+        if settings.get("DATABASE_URL"):
+            raise SettingError("TROTH_DATABASE_URL is set, but this version keeps its data only in SQLite. Unset it.")
+        return settings
+
+    def get(self, name: str) -> str:
+        return self.values.get(f"TROTH_{name}", "").strip()
+
+    @property
+    def zone(self) -> ZoneInfo:
+        name = self.get("TIMEZONE")
+        if not name:
+            try:
+                return ZoneInfo(tzlocal.get_localzone_name() or "UTC")
+            except (KeyError, ValueError):
+                raise SettingError("Can't tell this machine's time zone. Set TROTH_TIMEZONE.") from None
+        found = zones.find(name)
+        if len(found) != 1:
+            hint = (
+                f"It could be {' or '.join(zone.key for zone in found)}" if found else "Use a name like Europe/Lisbon"
+            )
+            raise SettingError(f"TROTH_TIMEZONE is “{name}”, which is not one time zone. {hint}.")
+        return found[0]
+
+    @property
+    def model(self) -> ModelSettings | None:
+        if not self.get("MODEL"):
+            return None
+        timeout = self._number("MODEL_TIMEOUT", default=120, least=1, most=600)
+        return ModelSettings(self.get("MODEL"), self._url("MODEL_API_BASE"), self.get("MODEL_API_KEY") or None, timeout)
+
+    @property
+    def web_address(self) -> tuple[str, int]:
+        return self.get("WEB_HOST") or "127.0.0.1", self._number("WEB_PORT", default=8737, least=0, most=65535)
+
+    @property
+    def telegram(self) -> TelegramSettings | None:
+        token, secret = self.get("TELEGRAM_TOKEN"), self.get("TELEGRAM_WEBHOOK_SECRET")
+        if not token:
+            return None
+        if not re.fullmatch(r"[0-9]+:[\w-]+", token, re.ASCII):
+            raise SettingError("TROTH_TELEGRAM_TOKEN is not a bot token. @BotFather gives one like 123456:ABC-DEF…")
+        allow = frozenset(re.findall(r"[^\s,;]+", self.get("TELEGRAM_ALLOW")))
+        if wrong := sorted(entry for entry in allow if not re.fullmatch("[0-9]+", entry)):
+            raise SettingError(
+                f"TROTH_TELEGRAM_ALLOW holds “{wrong[0]}”. It takes numeric user ids, as names can change hands."
+            )
+        if secret and not re.fullmatch(r"[\w-]{1,256}", secret, re.ASCII):
+            raise SettingError("TROTH_TELEGRAM_WEBHOOK_SECRET must be up to 256 letters, digits, _ and -.")
+        if secret and not self.get("PUBLIC_URL"):
+            raise SettingError("A webhook needs TROTH_PUBLIC_URL. Set it, or unset TROTH_TELEGRAM_WEBHOOK_SECRET.")
+        webhook_url = f"{self._url('PUBLIC_URL')}/hooks/telegram" if secret else None
+        return TelegramSettings(token, self._url("TELEGRAM_API_URL") or TELEGRAM_API_URL, allow, webhook_url, secret)
+
+    def _url(self, name: str) -> str | None:
+        url = self.get(name).rstrip("/")
+        try:
+            parts = urlsplit(url)
+            valid = parts.scheme in ("http", "https") and parts.hostname and parts.port != 0
+        except ValueError:
+            valid = False
+        if url and not valid:
+            raise SettingError(f"TROTH_{name} must be an address that starts with http:// or https://.")
+        return url or None
+
+    def _number(self, name: str, *, default: int, least: int, most: int) -> int:
+        text = self.get(name) or str(default)
+        if not re.fullmatch("[0-9]{1,9}", text) or not least <= int(text) <= most:
+            raise SettingError(f"TROTH_{name} is “{text}”. It must be a whole number from {least} to {most}.")
+        return int(text)
+
+
+def saved(home: Path) -> dict[str, str]:
+    try:
+        values = dotenv_values(home / FILE, interpolate=False, encoding="utf-8-sig")
+    except (OSError, UnicodeError) as error:
+        raise SettingError(f"Can't read {home / FILE} as UTF-8 text: {error}") from None
+    return {name.upper(): value or "" for name, value in values.items()}
+
+
+def save(home: Path, values: Mapping[str, str]) -> None:
+    """Add to the file. An empty value takes the setting out."""
+    make_home(home)
+    merged = {**saved(home), **values}
+    quoted = {name: re.sub(r"(['\\])", r"\\\1", value) for name, value in merged.items() if value}
+    write_private(home / FILE, "".join(f"{name}='{value}'\n" for name, value in quoted.items()))

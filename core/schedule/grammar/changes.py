@@ -10,10 +10,11 @@ from core.schedule.grammar.replies import Reply, decided, only_a_time, read_time
 from core.schedule.grammar.requests import PAUSES
 from core.schedule.grammar.resolve import Lean
 from core.schedule.grammar.resolve.hours import HOUR
+from core.schedule.grammar.resolve.one_off import zone_of
 from core.schedule.grammar.rules import CHANGE
 from core.schedule.grammar.tokens import MAX_LENGTH, tokenize
 from core.schedule.grammar.verdicts import verdict
-from core.schedule.timing import Days, Interval, Monthly, MonthlyByWeekday, Once, Repeat, Schedule, Weekly
+from core.schedule.timing import Days, Interval, Monthly, MonthlyByWeekday, Once, Repeat, Schedule, Several, Weekly
 from core.schedule.timing.wall import utc, wall_time
 
 
@@ -39,18 +40,29 @@ def read_change(text: str, now: datetime, current: Schedule) -> Reply:
 
 def _changed(old: When, new: When, next_day: date, now: datetime) -> list[When]:
     """The likely readings of `new` in place of some of `old`."""
+    if new.delay and old.repeats and not new.repeats and not new.delay.too_long:
+        return [new, _repeating_after(old, new.delay, now)]
     if new.said & {"delay", "stamp", "cron"} or new.said == {"vague"}:
         return [new]
-    was_interval = old.period is not None and old.period.elapsed
-    if new.period and new.period.elapsed:
-        return [new.over(old.only({"end", "end_clock"} if was_interval else ()))]
-    kept = set(old.said)
-    if new.timed:
-        kept -= {"clocks"}
+    if new.is_interval:
+        return [new.over(old.only({"end", "end_clock"} if old.is_interval else ()))]
+    kept = set(old.said - {"clocks"} if new.timed else old.said)
     if new.repeats:
         return [_repeating(old, new, kept, next_day)]
-    if not new.said & DAY_FIELDS:
-        return [new.over(old.only(kept - ({"start"} if was_interval and new.timed else set())))]
+    if new.said & DAY_FIELDS:
+        return _on_other_days(old, new, kept, next_day)
+    return [new.over(old.only(kept - {"start"} if old.is_interval and new.timed else kept))]
+
+
+def _repeating_after(old: When, delay: Span, now: datetime) -> When:
+    """For a repeat, "in 20 minutes" may mean this once, or at that time from now on."""
+    if old.is_interval:
+        return replace(old, delay=delay, clocks=(), start=None)
+    due = wall_time(utc(now) + timedelta(seconds=delay.seconds), zone_of(old, now))
+    return replace(old, clocks=(Clock(due.hour, due.minute, sure=True),))
+
+
+def _on_other_days(old: When, new: When, kept: set[str], next_day: date) -> list[When]:
     if not old.repeats:
         if not new.days:  # "next week" keeps the weekday, and "next month" the day of the month
             is_week = new.within is not None and new.within.last - new.within.first < timedelta(weeks=1)
@@ -62,7 +74,8 @@ def _changed(old: When, new: When, next_day: date, now: datetime) -> list[When]:
     once = new.over(old.only(kept & {"clocks", "zone"}))
     if len(new.days) != 1:
         return [once]
-    return [once, replace(new, days=(), start=new.days[0]).over(old.only(kept - {"days", "habitual"}))]
+    kept -= {"days"} if len(old.days) == 1 else set()
+    return [once, replace(new, days=(), start=new.days[0]).over(old.only(kept))]
 
 
 def _repeating(old: When, new: When, kept: set[str], next_day: date) -> When:
@@ -70,7 +83,7 @@ def _repeating(old: When, new: When, kept: set[str], next_day: date) -> When:
     if new.period and not new.days and not new.start:
         if old.repeats and old.period and old.period.unit is new.period.unit and old.days:
             kept |= {"days"}
-        elif not old.repeats or new.period.unit is not Unit.DAY:
+        elif not old.repeats:
             new = replace(new, start=Day((next_day,)))
     return new.over(old.only(kept))
 
@@ -94,6 +107,11 @@ def _as_said(schedule: Schedule, wall: datetime, now: datetime) -> When | None:
     match schedule:
         case Once():
             return replace(said, days=(day,))
+        case Several(moments, zone):
+            walls = [wall_time(at, zone) for at in moments if at > utc(now)]
+            dates, times = sorted({at.date() for at in walls}), sorted({at.time() for at in walls})
+            if len(dates) * len(times) == len(walls):
+                return replace(said, days=tuple(Day((each,)) for each in dates), clocks=tuple(map(_clock, times)))
         case Interval(every, _, zone, until):
             said = replace(said, period=Span(int(every.total_seconds()), Unit.SECOND), start=day)
             last = until and wall_time(until, zone)

@@ -21,17 +21,17 @@ def split(parser: Parser, request: Request) -> Iterator[Request]:
         if mention.role is Role.ADVERB and mention.when.said - AUXILIARY_FIELDS
     ]
     inside, ends = {at for span in times for at in span}, {span.stop for span in times}
-    for link in range(request.subject.start + 1, times[-1].start if times else 0):
-        if tokens[link].word not in _LINKS or link in inside or link <= request.subject.start:
-            continue
-        if not request.anchored and link not in ends:
+    at = request.subject.start
+    for link in range(at + 1, times[-1].start if times else 0):
+        is_link = tokens[link].word in _LINKS and link not in inside and link > max(at, request.subject.start)
+        if not is_link or not (request.anchored or link in ends):
             continue
         at = link + 1
         while tokens[at].word in _LINKS:
             at += 1
         following = after_frame(parser, request.frame, (), at, start=link)
         opening = following.subject.start
-        word = tokens[opening].word if opening < stop else ""
+        word, at = tokens[opening].word if opening < stop else "", opening
         if following.anchored:
             divides = word in _SUBJECT_OPENINGS
         else:

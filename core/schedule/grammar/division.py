@@ -5,6 +5,7 @@ fills a gap, so "remind me at 5 to book the 7pm table" keeps its table.
 """
 
 from dataclasses import dataclass, field
+from itertools import islice
 
 from core.schedule.grammar.engine import Parser
 from core.schedule.grammar.mentions import AUXILIARY_FIELDS, Mention, Role, mentions_in
@@ -13,6 +14,7 @@ from core.schedule.grammar.phrases import Part, Phrase, whens_of
 from core.schedule.grammar.requests import Request
 
 _TOPIC_MARKERS = frozenset(["about", "of", "for", "re", "regarding"])
+_MOST_MENTIONS = 12
 _STATING = frozenset(["is", "are", "was", "were", "due", "starts", "ends", "expires", "opens", "closes"])
 _CLAUSE_WORDS = _STATING | {"i", "im", "ill", "we", "he", "she", "they", "will", "has"}
 
@@ -40,10 +42,13 @@ class Division:
 
 def divide(parser: Parser, request: Request) -> Division:
     division = Division(list(request.anchored), mentions=list(mentions_in(parser, request.subject)))
+    if len(division.mentions) > _MOST_MENTIONS:
+        division.contradictory = True
+        return division
     anchored = division.when
     opening = parser.tokens[request.subject.start].word if request.subject else ""
     if anchored.offset and not anchored.clocks:
-        _borrow_the_event(division, division.mentions + list(mentions_in(parser, request.context)))
+        _borrow_the_event(division, [*division.mentions, *islice(mentions_in(parser, request.context), _MOST_MENTIONS)])
         return division
 
     if request.stated and anchored.said:
@@ -108,7 +113,7 @@ def _fills_a_gap(so_far: When, when: When) -> bool:
         return True
     if said & adds or (said | adds) & {"delay", "stamp", "cron"}:
         return False
-    if so_far.period and so_far.period.elapsed:
+    if so_far.is_interval:
         return when.habitual is not None or not adds & TIME_FIELDS
     if so_far.repeats and not when.repeats and when.days:  # "every month ... on the 1st"
         unit = so_far.period.unit if so_far.period else Unit.DAY
@@ -140,10 +145,9 @@ def _shapes(so_far: When, limit: When, beside: bool) -> bool:
         return beside or (bool(limit.vague) and not so_far.said)
     if not so_far.repeats:
         return False
-    often = so_far.period is not None and so_far.period.elapsed
     if limit.lasting:
         return limit.lasting.seconds > (so_far.period.seconds if so_far.period else Unit.DAY.value)
-    return often or not (limit.window or limit.end_clock or limit.past_hour is not None)
+    return so_far.is_interval or not (limit.window or limit.end_clock or limit.past_hour is not None)
 
 
 def _borrow_the_event(division: Division, mentions: list[Mention]) -> None:
@@ -159,7 +163,7 @@ def _borrow_the_event(division: Division, mentions: list[Mention]) -> None:
 def _borrow_labels(parser: Parser, request: Request, division: Division, *, is_event: bool) -> None:
     """Someone who asks to be reminded "about tomorrow's meeting" has said which day."""
     nothing_else = not division.when.said
-    for mention in division.mentions:
+    for mention in sorted(division.mentions, key=lambda mention: mention.role is not Role.DEADLINE):
         when, so_far = mention.when, division.when
         if set(mention.phrase) & set(division.taken + division.borrowed) or not _fills_a_gap(so_far, when):
             continue

@@ -38,10 +38,10 @@ COURTESY = wording(
     "courtesy",
     "please|kindly|just|also|and|then|so|now|oh|ok|okay|yes|yeah|yep|actually|btw|hey|hi|hello|yo|thanks",
     "troth|assistant|bot|alexa|siri|google|computer|good (morning|afternoon|evening|night)",
-    "(can|could|would|will) you [possibly|maybe]|would you mind|is it possible [for you] to|are you able to",
+    "(can|could|would|will) you [possibly|maybe]|is it possible [for you] to|are you able to",
     f"{_I_WANT} [[for] you] to [to]|i wanna|(can|could|may) (i|we)|lets|let 's|help me [to]|go ahead and|how about",
     "(be|make) sure (to|you)|(dont|do not) forget to|remember to",
-    "do me a (favor|favour) [and]|you (should|need to|must)|make a note to",
+    "do me a (favor|favour) [and]|you (should|need to|must)|(make a note|arrange|try) to",
 )
 SIGN_OFF = wording(
     "sign_off",
@@ -52,7 +52,8 @@ SIGN_OFF = wording(
 VERB_FRAME = Symbol[Frame]("verb_frame")
 VERB_FRAME.means(
     {
-        "(remind|reminding|reminder) (me|us|myself)|remindme|(be|get) reminded|[i] need reminding": Frame(),
+        "(remind|reminder|would you mind reminding) (me|us|myself)|remindme": Frame(),
+        "(be|get) reminded|[i] need reminding": Frame(),
         "(dont|do not|never) let (me|us) forget|make sure [that] (i|we) (remember|dont forget|do not forget)": Frame(),
         "help me [to] remember|jog my memory|i (dont|do not) want to forget": Frame(),
         "keep (reminding|nagging|pinging) (me|us)": Frame(needs=Needs.REPEAT),
@@ -72,7 +73,8 @@ OPENER = wording(
     "opener",
     f"(set|setup|create|make|add|schedule|put|program|start) [up|in|on] [me|us] [{_ONE}|my|the] [new|quick|second]",
     f"(give|send|leave|get|have|play|place|ring|sound|activate|enable|turn on) [me|us] {_ONE} [new|quick]",
-    f"(sound|ring|turn on|activate) (the|my)|({_I_WANT}|need) ({_ONE}|my|the) [new]|{_I_WANT}|make sure (my|the|an|there 's an)",
+    "(sound|ring|turn on|activate) (the|my)",
+    f"({_I_WANT}|need) ({_ONE}|my|the) [new]|{_I_WANT}|make sure (my|the|an|there 's an)",
     "(set|add to|put in|put on) my (calendar|phone|clock) [for|with] (a|an)",
 )
 NOUN_FRAME = Symbol[Frame]("noun_frame")
@@ -88,7 +90,7 @@ FILLER = wording(
     "filler",
     "for (me|us|myself)|[is|to be|be] (set [up]|made|created|scheduled)|on my (phone|calendar)",
     "(one|the first [one]) [alarm] [set] [to go off] (at|for)|[and|so] [please] set (an|the|my) alarm",
-    "(to|that will|that|which will) ((go|goes) off|ring|rings|sound)|with an alarm",
+    "(to|that will|that|which will) ((go|goes) off|ring|rings|sound)|[with an|by] alarm",
     "(to|and|that will) (remind|tell|alert|notify) (me|us)|reminding me|[and|to] (wake (me|us) [up]|get me up)",
 )
 

@@ -70,8 +70,13 @@ def _asks_to_be_told_now(words: list[str], when: When) -> bool:
     if topic[0] in lexicon.QUESTION_WORDS | lexicon.AUXILIARIES - {"do", "have", "be", "may"}:
         return True
     if topic[0] in ("when", "if"):
-        asked = topic[1:2] in (["is"], ["'s"], ["was"], ["did"], ["does"], ["do"], ["are"])
-        return asked or topic[-1] in ("is", "was", "are", "were", "due") or (topic[0] == "if" and "to" not in topic)
+        asked = words[0] == "of" or topic[1:2] in (["is"], ["'s"], ["was"], ["did"], ["does"], ["do"], ["are"])
+        return (
+            asked
+            or "last" in topic
+            or topic[-1] in ("is", "was", "are", "were", "due")
+            or (topic[0] == "if" and "to" not in topic)
+        )
     if words[0] == "of" and not _AGENDA.isdisjoint(topic):
         return not when.timed and not when.repeats
     is_topic = words[0] in ("of", "the", "my")

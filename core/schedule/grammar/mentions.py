@@ -15,7 +15,7 @@ class Role(Enum):
     ADVERB = auto()
     """Says when: "call Mum *tomorrow*"."""
     DEADLINE = auto()
-    """Says when, if nothing else does: "pay *by Friday*"."""
+    """Says when, if nothing else does: "pay *by Friday*", "pay the rent *the 23rd*"."""
     LABEL = auto()
     """Says which: "cancel *Friday's* meeting", "book the *7pm* table", "pack for *Monday*"."""
     DOUBTFUL = auto()
@@ -76,7 +76,10 @@ def _role(tokens: Sequence[Token], phrase: Phrase, span: range) -> Role | None:
     alone = phrase[0].when if len(phrase) == 1 else None
 
     if alone and first.word not in _OWN_PREPOSITIONS and _only_looks_like_a_time(alone, tokens[start:end]):
-        return None
+        ends_on_a_date = (
+            first.word == "the" and last.kind is Kind.ORDINAL and (after is None or after.kind is Kind.MARK)
+        )
+        return Role.DEADLINE if ends_on_a_date and before not in _LABELLING else None
     if end - start == 1 and first.text.lower() in lexicon.HOMONYMS and (noun_follows or before in _LABELLING):
         return None
     if (after and after.word == "'s") or last.word in ("todays", "tomorrows"):

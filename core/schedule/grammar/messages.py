@@ -57,7 +57,7 @@ def title_of(text: str) -> str:
     if requests and not requests[0].context and _is_a_lead_in(requests[0].frame):
         request = replace(requests[0], subject=range(requests[0].subject.start, len(parser.tokens)))
         return _title(text, parser, request, divide(parser, request))
-    return title_from(text, parser, range(len(parser.tokens)), ()) or Frame().title
+    return title_from(text, parser, range(len(parser.tokens)), (), framed=False) or Frame().title
 
 
 def _is_a_lead_in(frame: Frame) -> bool:

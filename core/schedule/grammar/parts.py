@@ -184,9 +184,14 @@ class When:
         return bool(self.period or self.habitual or self.cron)
 
     @property
+    def is_interval(self) -> bool:
+        """Whether it repeats in elapsed time: every so many minutes or hours."""
+        return self.period is not None and self.period.elapsed
+
+    @property
     def timed(self) -> bool:
         """Whether it says what time of day."""
-        return bool(self.said & TIME_FIELDS) or bool(self.period and self.period.elapsed)
+        return bool(self.said & TIME_FIELDS) or self.is_interval
 
     @property
     def exact(self) -> bool:

@@ -88,7 +88,7 @@ def sharing(when: When, earlier: When) -> When:
         return when
     shared = {"zone"} if when.timed else {"zone", "clocks", "dayparts"}
     if not when.repeats and not when.days:
-        shared |= {"days", "within", "period", "habitual"} if not _is_interval(earlier) else set()
+        shared |= {"days", "within", "period", "habitual"} if not earlier.is_interval else set()
     elif not when.repeats and not any(day.dated for day in when.days) and earlier.days:
         shared |= {"within", "period", "habitual"}
     return when.over(earlier.only(shared))
@@ -100,10 +100,6 @@ def as_a_delay(when: When, today: date) -> When:
         return when
     day = days_from_now(when.lasting, today)
     return When(days=(day,)) if day else When(delay=when.lasting)
-
-
-def _is_interval(when: When) -> bool:
-    return bool(when.period and when.period.elapsed)
 
 
 def _next_part(parser: Parser, at: int, stop: int, so_far: When, bare: bool) -> Part | None:

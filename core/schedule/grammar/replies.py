@@ -5,7 +5,8 @@ from collections.abc import Iterable
 from datetime import datetime
 
 from core.schedule.grammar.engine import Parser, wording
-from core.schedule.grammar.parts import DAY_FIELDS, TIME_FIELDS, When
+from core.schedule.grammar.frames import TIMER
+from core.schedule.grammar.parts import DAY_FIELDS, MONTHS_IN, TIME_FIELDS, Unit, When
 from core.schedule.grammar.phrases import Part, as_a_delay, phrase_at, whens_of
 from core.schedule.grammar.readings import Choice, Plan, Question, Reading, Unclear
 from core.schedule.grammar.requests import PAUSES
@@ -23,6 +24,13 @@ PADDING = wording(
 )
 
 _MOST_NOTES = 8
+_CRON_MACROS = {
+    "@hourly": "0 * * * *",
+    "@daily": "0 0 * * *",
+    "@weekly": "0 0 * * 0",
+    "@monthly": "0 0 1 * *",
+    "@yearly": "0 0 1 1 *",
+}
 _BARE_CRON = re.compile(r"\d\d?(?:[,/-]\d\d?){0,30}(?: \d\d?(?:[,/-]\d\d?){0,30}){4}")
 
 
@@ -34,12 +42,13 @@ def read_time(text: str, now: datetime) -> Reply:
 
 def read_answer(text: str, now: datetime, question: Question) -> Reply:
     """The answer to a question, put together with what was known. None if it is not just a time."""
-    whens = only_a_time(text, now)
-    if not whens:
-        return None
     known = When()
     for note in question.known.splitlines():
         known = _corrected(known, _recalled(note, now))
+    text = _in_full(text, known, question.title)
+    whens = only_a_time(text, now)
+    if not whens:
+        return None
     whens = [_corrected(known, when) for when in whens]
     notes = "\n".join([*question.known.splitlines()[-_MOST_NOTES:], _note(now, text)])
     lean = lean_of([token.word for token in tokenize(question.title[:MAX_LENGTH])])
@@ -49,6 +58,7 @@ def read_answer(text: str, now: datetime, question: Question) -> Reply:
 def only_a_time(text: str, now: datetime) -> list[When] | None:
     if len(text) > MAX_LENGTH:
         return None
+    text = _CRON_MACROS.get(text.strip(), text)
     if _BARE_CRON.fullmatch(text.strip()):  # in a sentence it would need a star to be told from other numbers
         return [When(cron=text)]
     parser = Parser(tokenize(text), now)
@@ -97,10 +107,23 @@ def _recalled(note: str, now: datetime) -> When:
     return (only_a_time(words, then) or [When()])[0]
 
 
+def _in_full(text: str, known: When, title: str) -> str:
+    """A short answer means what was asked for: "10" is minutes for a timer, and a date for a monthly repeat."""
+    period = known.period
+    if text[:1].isdigit() and period and period.seconds < Unit.MINUTE.value:
+        return f"every {text}"
+    if not text.strip().isdecimal():
+        return text
+    if title == TIMER:
+        return f"{text} minutes"
+    wants_a_date = not known.days and (known.within or (period and period.unit in MONTHS_IN))
+    return f"the {text}" if wants_a_date else text
+
+
 def _corrected(known: When, answer: When) -> When:
     """The answer, and as much of what was known as it doesn't replace."""
     complete = answer.said & {"delay", "stamp", "cron"}
-    if (complete and not (known.period and known.period.elapsed and answer.delay)) or known.cron:
+    if (complete and not (known.is_interval and answer.delay)) or known.cron:
         return answer
     dropped = {"delay", "stamp", "vague"}
     if answer.said & (TIME_FIELDS | {"window"}):

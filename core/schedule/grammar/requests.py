@@ -13,7 +13,7 @@ PAUSES = frozenset([",", ":", "-", ".", ";", "!", "?", "\n", "…"])
 SENTENCE_ENDS = frozenset([".", ";", "!", "?", "\n"])
 _CLAUSE_LINKS = frozenset(["and", "so", "then", "but", "also"])
 _POLITE_OPENINGS = frozenset(["please", "can", "could"])
-_BEFORE_A_TIME = frozenset(["for", "to", "at", "on", "about", "of", "("]) | PAUSES
+_BEFORE_A_TIME = frozenset(["for", "at", "on", "("]) | PAUSES - SENTENCE_ENDS
 _NOT_NAMES = lexicon.FUNCTION_WORDS | lexicon.VERBS | lexicon.QUALIFIERS | lexicon.REPORTING | lexicon.CONDITIONS
 _MOST_ANCHORED = 16
 
@@ -73,9 +73,9 @@ def lead_in(parser: Parser, at: int) -> tuple[int, Phrase]:
     """Pass over the courtesies and times that may come before a frame."""
     anchored: Phrase = ()
     while at < len(parser.tokens):
-        if phrase := phrase_at(parser, at, len(parser.tokens)):
+        if phrase := phrase_at(parser, at + (parser.tokens[at].word == "for"), len(parser.tokens)):
             anchored, at = (anchored + phrase)[:_MOST_ANCHORED], phrase[-1].end
-        elif parser.tokens[at].word in PAUSES | {"for"} or _is_emoji(parser.tokens[at]):
+        elif parser.tokens[at].word in PAUSES or _is_emoji(parser.tokens[at]):
             at += 1
         elif courtesy := parser.longest(COURTESY, at):
             # "Don't forget to" is a courtesy before "set an alarm", and is itself the frame before "call Mum".
@@ -117,7 +117,7 @@ def _frame_at(parser: Parser, at: int) -> tuple[Frame, Phrase, int] | None:
         if (noun := parser.longest(NOUN_FRAME, opened + 1)) and _is_a_name(parser.tokens[opened]):  # "a *work* alarm"
             return noun[1], (), noun[0]
     if noun := parser.longest(NOUN_FRAME, at):
-        labelled = noun[0] < len(parser.tokens) and parser.tokens[noun[0]].word in (":", "to")
+        labelled = noun[0] < len(parser.tokens) and parser.tokens[noun[0]].word in (":", "-", "to")
         labelled = labelled or parser.tokens[at].word == "new"
         return noun[1]._replace(needs=Needs.NO_STRAY_WORDS if labelled else Needs.TIME), (), noun[0]
     return None
@@ -152,11 +152,9 @@ def _opens_a_command(request: Request) -> bool:
 
 def _may_precede_a_time(parser: Parser, frame: Frame, at: int) -> bool:
     word = parser.tokens[at].word
-    if word in ("about", "of", "to"):  # "remind me about 5pm", but not "remind me about Friday"
-        following = parser.tokens[at + 1 : at + 2]
-        is_figure = bool(following) and following[0].text[0].isdigit()
-        return is_figure and (frame.is_set if word == "to" else word == "about")
-    return word in _BEFORE_A_TIME - SENTENCE_ENDS
+    if word == "about":  # "remind me about 5pm", but not "remind me about Friday"
+        return any(token.text[0].isdigit() for token in parser.tokens[at + 1 : at + 2])
+    return word in _BEFORE_A_TIME or (word == "to" and frame.is_set)
 
 
 def _pauses_before_filler(parser: Parser, at: int) -> bool:

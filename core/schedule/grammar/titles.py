@@ -10,17 +10,19 @@ from core.schedule.grammar.requests import PAUSES
 _MARKERS = frozenset(
     ["to", "that", "about", "of", "for", "re", "regarding", "as", "saying", "called", "named", "titled"]
 )
+_PLAIN_MARKERS = frozenset(["to", "about"])
 _LINKS = frozenset(["and", "but", "then", "also", "so"])
 _SEPARATORS = frozenset([",", "-", ":", ";"])
 _LONGEST_SIGN_OFF = 4
 
 
-def title_from(text: str, parser: Parser, subject: range, taken: Iterable[Part]) -> str:
+def title_from(text: str, parser: Parser, subject: range, taken: Iterable[Part], *, framed: bool = True) -> str:
+    """With no frame before it, a first word such as "For" is the title's own."""
     tokens = parser.tokens
     cut = {at for part in taken for at in range(part.start, part.end)}
     cut |= {at for at in subject if _belongs_to_the_cut(parser, at, cut)}
     kept = [at for at in subject if at not in cut]
-    kept = _without_ending(parser, kept[_opening(text, parser, kept) :])
+    kept = _without_ending(parser, kept[_opening(text, parser, kept, _MARKERS if framed else _PLAIN_MARKERS) :])
 
     pieces: list[str] = []
     for previous, at in zip([None, *kept], kept, strict=False):
@@ -49,7 +51,7 @@ def _bracketed(parser: Parser, at: int, cut: set[int]) -> bool:
     return 0 <= other < len(parser.tokens) and parser.tokens[other].word in ("(", ")")
 
 
-def _opening(text: str, parser: Parser, kept: list[int]) -> int:
+def _opening(text: str, parser: Parser, kept: list[int], markers: frozenset[str]) -> int:
     """How many words lead in: pauses, "please", and one "to" or "about"."""
     marked = False
     for index, at in enumerate(kept):
@@ -57,7 +59,7 @@ def _opening(text: str, parser: Parser, kept: list[int]) -> int:
         follows = text[token.end : token.end + 1]
         if token.word in PAUSES and not (token.word in ".-" and follows.isalnum()):  # ".env", "-5"
             continue
-        if token.word in _MARKERS and not marked and follows not in ("-", "'", "’"):  # "to-do list"
+        if token.word in markers and not marked and follows not in ("-", "'", "’"):  # "to-do list"
             marked = True
         elif token.word != "please":
             return index

@@ -34,6 +34,8 @@ def on_the_calendar(when: When, times: list[timedelta], now: datetime) -> Option
 
 def _anchored(repeat: Repeat, when: When, now: datetime) -> Repeat:
     """Count "every third week" from the first day that fits, and a year or a quarter from a month that does."""
+    if repeat.days.every == 1:
+        return repeat
     months = months_of(when)
     candidates = replace(repeat, days=replace(repeat.days, every=1))
     moment = now

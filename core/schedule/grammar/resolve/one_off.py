@@ -11,7 +11,7 @@ from core.schedule.grammar.resolve.hours import DAY, HOUR, Lean, times_of
 from core.schedule.grammar.resolve.outcomes import AskError, Options, UnclearError, allow_only
 from core.schedule.grammar.rules.days import SMALL_HOURS
 from core.schedule.timing import MonthlyByWeekday, Once, Several
-from core.schedule.timing.wall import instant, utc, wall_time
+from core.schedule.timing.wall import instant, passes, utc, wall_time
 from core.schedule.timing.words import date_text, time_text
 
 _HALF_HOUR = HOUR / 2
@@ -19,7 +19,7 @@ _SOON = 3 * HOUR
 
 
 def one_off(when: When, now: datetime, lean: Lean) -> Options:
-    zone = zone_of(when, now)
+    zone = zone_of(When() if when.delay else when, now)
     if when.stamp:
         allow_only(when, "stamp")
         return [Once(_ahead(utc(when.stamp), now, zone), zone, pinned=True)]
@@ -34,7 +34,7 @@ def one_off(when: When, now: datetime, lean: Lean) -> Options:
         raise AskError(question="Which day?" if when.within else "")
 
     readings = list(_on_days(when, now, lean)) if when.days else _next_to_come(when, now, lean)
-    each = [sorted({_instant(wall, when, zone) for wall in walls}) for walls in readings]
+    each = [sorted({_instant(wall, when, zone, now) for wall in walls}) for walls in readings]
     ahead = [moments for moments in each if moments[0] > utc(now)]
     if not ahead:
         if not when.timed and readings[-1][0].date() == now.date():
@@ -63,9 +63,10 @@ def _ahead(moment: datetime, now: datetime, zone: ZoneInfo) -> datetime:
     raise AskError(f"{date_text(wall.date())} has already passed.")
 
 
-def _instant(wall: datetime, when: When, zone: ZoneInfo) -> datetime:
+def _instant(wall: datetime, when: When, zone: ZoneInfo, now: datetime) -> datetime:
     if when.offset is None:
-        return instant(wall, zone)
+        # Said during a repeated hour, a time whose first pass is over has its second to come.
+        return next((at for at in passes(wall, zone) if at > utc(now)), instant(wall, zone))
     if when.offset.elapsed:
         return instant(wall, zone) + timedelta(seconds=when.offset.seconds)
     return instant(datetime.combine(when.offset.after(wall.date()), wall.time()), zone)
@@ -81,6 +82,10 @@ def _next_to_come(when: When, now: datetime, lean: Lean) -> list[list[datetime]]
         sooner = min(at for at in either if at.hour * HOUR >= lean.earliest or at - wall <= _SOON)
         leaning = _following(times[0], wall)
         return [[sooner], [leaning]] if lean.torn and leaning.hour < 10 and sooner - wall > HOUR else [[sooner]]
+    if len(when.dayparts) == 1 and not when.clocks and when.dayparts[0].earliest > 12:
+        # "In the evening", said during one, is this one. "In the morning" never is.
+        today = _later_today(times[0], when, wall, wall.date(), lean)
+        return [[today if today > wall else today + DAY]]
     if len(times) > 1 and not (lean.firm or lean.torn or when.dayparts or any(clock.sure for clock in when.clocks)):
         times = _afternoon_if_morning_is_over(times, wall)
     return [[_following(at, wall) for at in times]]

@@ -22,9 +22,9 @@ MORNING = Daypart(9, 0, 11)
 AFTERNOON = Daypart(15, 12, 19)
 EVENING = Daypart(18, 15, 24)
 NIGHT = Daypart(20, 17, 29)
+END_OF_WORK = Daypart(17, 15, 23)
 NOON = Clock(12, sure=True)
 MIDNIGHT = Clock(24, sure=True)
-END_OF_WORK = Clock(17, sure=True)
 
 DAYPART.means(
     {
@@ -38,6 +38,7 @@ DAYPART.means(
         "late [in the] afternoon": AFTERNOON._replace(usual=17),
         "evening|eve|early [in the] evening": EVENING,
         "late [in the] evening": EVENING._replace(usual=21),
+        "[the] end of [the] [work|working|business] day|eod|cob|close of (business|play)": END_OF_WORK,
         "night": NIGHT,
         "late [at] night": NIGHT._replace(usual=22),
     }
@@ -158,7 +159,6 @@ def _in_daypart(clock: Clock, daypart: Daypart) -> Clock | None:
 
 
 PLAIN.means({"first thing": Clock(8, sure=True)})
-PLAIN.means({"[the] end of [the] [work|working|business] day|eod|cob|close of (business|play)": END_OF_WORK})
 CLOCK.includes("<plain>", "<loose>")
 
 _AND = "(,|[,] and|/|[,] [and] then) [then] [again|also] [at|for]"

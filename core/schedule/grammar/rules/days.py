@@ -56,7 +56,14 @@ def _yesterday(today: date) -> Day:
     return Day((today - timedelta(days=1),))
 
 
-@NAMED.rule("<weekday>", "[this|the] (coming|upcoming) <weekday>")
+@NAMED.rule("<weekday>")
+def _weekday(weekday: int, now: datetime, today: date) -> Day:
+    day = week_day(weekday, today)
+    just_begun = weekday == today.weekday() and now.hour < SMALL_HOURS
+    return Day((today, *day.dates), weekday=weekday) if just_begun else day
+
+
+@NAMED.rule("[this|the] (coming|upcoming) <weekday>")
 def week_day(weekday: int, today: date) -> Day:
     return Day((coming(weekday, today),), weekday=weekday)
 
@@ -160,7 +167,7 @@ def days_from_now(span: Span, today: date) -> Day | None:
 
 
 @COUNTED.rule(
-    "[in] <span> (after|from|on) (<day:near>|<day:named>)", "[the] <span:unit> after (<day:near>|<day:named>)"
+    "[in|for] <span> (after|from|on) (<day:near>|<day:named>)", "[the] <span:unit> after (<day:near>|<day:named>)"
 )
 def _after_day(span: Span, day: Day) -> Day | None:
     return None if span.elapsed else day.moved(span)

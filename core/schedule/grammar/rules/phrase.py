@@ -62,7 +62,7 @@ def _days(days: tuple[Day, ...]) -> When:
 
 @PART.rule("[at|by] [the] end of [the] (<day:near>|<day:named>)")
 def _end_of_day(day: Day) -> When:
-    return When(days=(day,), clocks=(END_OF_WORK,))
+    return When(days=(day,), dayparts=(END_OF_WORK,))
 
 
 @PART.rule("[in|of|during|for] <stretch>", "(in|of|during|throughout) [the month of] <stretch:whole_month>")
@@ -70,7 +70,7 @@ def _within(stretch: Stretch) -> When:
     return When(within=stretch)
 
 
-@PART.rule("[in the|at|during the|in|around] <dayparts>", "(at|around) lunch")
+@PART.rule("[in the|at|during the|in|around|by] <dayparts>", "(at|around) lunch")
 def _dayparts(dayparts: tuple[Daypart, ...] = (Daypart(12, 11, 14),)) -> When:
     return When(dayparts=dayparts)
 

@@ -33,9 +33,9 @@ def split(parser: Parser, request: Request) -> Iterator[Request]:
         opening = following.subject.start
         word, at = tokens[opening].word if opening < stop else "", opening
         if following.anchored:
-            divides = word in _SUBJECT_OPENINGS
+            divides = word in _SUBJECT_OPENINGS and tokens[request.subject.start].word not in lexicon.CORRECTIONS
         else:
-            divides = word in ("to", "about") or (not request.anchored and word not in PAUSES)
+            divides = word in ("to", "about") or (not request.anchored and word not in PAUSES | lexicon.CORRECTIONS)
         if divides:
             yield replace(request, subject=range(request.subject.start, link))
             request = replace(following, subject=range(opening, stop), continues=True)

@@ -77,7 +77,7 @@ def _take_adverbs(parser: Parser, request: Request, division: Division) -> None:
         when = Mention(core, Role.ADVERB).when
         if _repeats_itself(division.when, when):
             division.taken += core
-        elif not _fills_a_gap(anchored, when) or (anchored.said and parser.tokens[core[0].start - 1].word in _STATING):
+        elif not _fills_a_gap(anchored, when) or (anchored.said and _is_the_subjects(parser, request, core)):
             continue
         elif not _fills_a_gap(division.when, when):
             division.contradictory = True
@@ -123,6 +123,14 @@ def _fills_a_gap(so_far: When, when: When) -> bool:
     if so_far.clocks and when.dayparts:
         return all(when.dayparts[0].settle(clock) for clock in so_far.clocks)
     return not (said & DAY_FIELDS and adds & DAY_FIELDS and so_far.days and so_far.days[0].dated)
+
+
+def _is_the_subjects(parser: Parser, request: Request, phrase: Phrase) -> bool:
+    """As in "to say that it is due *on Friday*", or "to eat *an hour before* the race"."""
+    more_follows = any(token.word.isalnum() for token in parser.tokens[phrase[-1].end : request.subject.stop][:1])
+    counts_from_an_event = phrase[-1].when.offset is not None and more_follows
+    is_timed = any(part.when.timed for part in request.anchored)
+    return parser.tokens[phrase[0].start - 1].word in _STATING or (counts_from_an_event and is_timed)
 
 
 def _could_be_the_subjects(parser: Parser, request: Request, anchored: When, phrase: Phrase) -> bool:

@@ -36,6 +36,8 @@ def _strays_after_the_frame(tokens: Sequence[Token], request: Request, division:
     if not rest or rest[0].word in lexicon.MARKERS - {"not", "of"} or division.when.offset or request.stated:
         return False
     first, words = rest[0], [token.word for token in rest]
+    if first.word != "not" and _takes_it_back(rest):
+        return True
     if first.word in ("not", "of"):
         return bool(request.anchored) and words[1:2] != ["to"] and _is_timelike(rest[1:3], first.word == "not")
     if first.word == "as":
@@ -45,7 +47,7 @@ def _strays_after_the_frame(tokens: Sequence[Token], request: Request, division:
     if _is_timelike(rest[:1], True) or first.word in lexicon.CONDITIONS | {"at", "on", "in", "by", "around"}:
         return True
     if request.anchored and (_names_a_zone(rest) or first.word in ("and", "but")):
-        return first.word != "and" or bool(division.mentions) or _is_timelike(rest[1:3], True)
+        return first.word != "and" or bool(division.mentions) or _is_timelike(rest[1:4], True)
     # "Remind me wendsy at 2 to call": the subject begins at "to", so what precedes it is part of the time.
     before_a_verb = any(word == "to" and verb in lexicon.VERBS for word, verb in pairwise(words))
     return before_a_verb and first.word not in lexicon.PRONOUNS and not request.frame.task
@@ -61,6 +63,8 @@ def _strays_beside_a_phrase(tokens: Sequence[Token], request: Request, division:
         if before in request.subject and before not in used and _qualifies(tokens[before], tokens[part.start]):
             return True
         following = [tokens[at] for at in range(after, min(after + 3, request.subject.stop)) if at not in used]
+        if after not in used and _takes_it_back(tokens[after : min(after + _NEARBY, request.subject.stop)]):
+            return True
         if after in used or not following or following[0].word in ignored:
             continue
         if _is_timelike(following[:1], True) or _names_a_zone(following):
@@ -87,11 +91,19 @@ def _strays_in_the_subject(tokens: Sequence[Token], request: Request, division: 
     return doubtful or any(_hints_at_a_time(tokens, at, bool(when.said)) for at in unread)
 
 
+def _takes_it_back(following: Sequence[Token]) -> bool:
+    """As in "at 5, no wait, 6"."""
+    words = [token for token in following if token.word not in PAUSES]
+    return bool(words) and words[0].word in lexicon.CORRECTIONS and _is_timelike(words[1:], True)
+
+
 def _hints_at_a_time(tokens: Sequence[Token], at: int, has_a_day: bool) -> bool:
     """As in "when I get home", "after lunch" and "in a few days"."""
     word, previous = tokens[at].word, tokens[at - 1].word if at else ""
-    if word in ("when", "whenever", "once", "after"):
-        return previous not in ("look", "ask", "check", "know")
+    if word in ("when", "whenever", "once", "after") or (word == "if" and not has_a_day):
+        return previous not in ("look", "ask", "check", "know", "see")
+    if word == "time":
+        return previous in ("next", "every")
     if word in lexicon.VAGUE_TIMES:
         return previous in ("before", "during", "by", "around", "next", "this") or (previous == "at" and word != "work")
     return not has_a_day and (word in lexicon.CONDITIONS - {"if"} or (word in lexicon.UNITS and previous in _SOME))

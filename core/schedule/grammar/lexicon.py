@@ -22,6 +22,7 @@ MARKERS = _words("to that about of for re regarding not")
 """These bring in the subject: "remind me *to* call", "a reminder *about* the rent"."""
 
 CONDITIONS = _words("when whenever once after before until unless while during upon if")
+CORRECTIONS = _words("no not wait actually sorry rather or oops maybe")
 EXCEPTIONS = _words("except excluding unless until skip skipping")
 HOMONYMS = _words("sat sun wed mon mar may march august eve tomo min sec mo")
 """As they were typed: time words that are ordinary words or names as well."""

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from core.schedule.grammar import lexicon
 from core.schedule.grammar.engine import Parser
 from core.schedule.grammar.parts import LIMIT_FIELDS, When
-from core.schedule.grammar.phrases import Phrase, phrase_at, whens_of
+from core.schedule.grammar.phrases import Part, Phrase, phrase_at, whens_of
 from core.schedule.grammar.tokens import Kind, Token
 
 
@@ -37,7 +37,9 @@ AUXILIARY_FIELDS = LIMIT_FIELDS | {"zone", "vague"}
 _LABELLING = (lexicon.DETERMINERS - {"that", "this"}) | {"for", "to", "about", "of", "from", "good", "happy", "merry"}
 _OWN_PREPOSITIONS = frozenset(["at", "on", "in", "every", "around", "after", "within", "starting", "between", "until"])
 _ADVERBS = frozenset(["today", "tomorrow", "tonight", "everyday", "this", "next"])
-_NOT_NOUNS = lexicon.FUNCTION_WORDS | lexicon.CONDITIONS | lexicon.QUALIFIERS | {"thank", "ok", "okay", "cheers"}
+_NOT_NOUNS = (
+    lexicon.FUNCTION_WORDS | lexicon.CONDITIONS | lexicon.QUALIFIERS | {"only", "thank", "ok", "okay", "cheers"}
+)
 _NUMERIC = (Kind.NUMBER, Kind.ORDINAL, Kind.DECIMAL)
 
 
@@ -53,11 +55,13 @@ def mentions_in(parser: Parser, span: range) -> Iterator[Mention]:
             phrase = phrase[:1] if _stands_apart(parser.tokens, phrase) else phrase
         if role:
             yield Mention(phrase, role)
-        at = phrase[-1].end
+        at = phrase[-1].end if role else at + 1
 
 
 def _stands_apart(tokens: Sequence[Token], phrase: Phrase) -> bool:
-    return tokens[phrase[1].start].word in _ADVERBS | {"every"} or not phrase[0].when.said - AUXILIARY_FIELDS
+    after_a_preposition = tokens[phrase[0].start - 1].word in lexicon.PREPOSITIONS
+    openings = _ADVERBS | ({"every"} if after_a_preposition else _OWN_PREPOSITIONS)
+    return tokens[phrase[1].start].word in openings or not phrase[0].when.said - AUXILIARY_FIELDS
 
 
 def _is_someone_elses_preposition(tokens: Sequence[Token], at: int) -> bool:
@@ -84,7 +88,7 @@ def _role(tokens: Sequence[Token], phrase: Phrase, span: range) -> Role | None:
         return None
     if (after and after.word == "'s") or last.word in ("todays", "tomorrows"):
         return Role.LABEL
-    if noun_follows and _may_count_what_follows(phrase[-1].when, last):
+    if _is_an_amount(tokens, phrase[0]) or (noun_follows and _may_count_what_follows(phrase[-1].when, last)):
         return Role.DOUBTFUL
     if first.word == "by":
         return Role.DEADLINE
@@ -104,6 +108,13 @@ def _only_looks_like_a_time(when: When, tokens: Sequence[Token]) -> bool:
     day = when.days[0]
     is_fraction = len(tokens) == 1 and tokens[0].kind is Kind.DATE and len(tokens[0].text) == 3
     return is_fraction or (day.month is None and (day.monthday is not None or day.fault.startswith("No month")))
+
+
+def _is_an_amount(tokens: Sequence[Token], part: Part) -> bool:
+    """People write "at 730" for a time, but "at 200" is more likely an oven or a price."""
+    figure = tokens[part.end - 1]
+    is_loose = bool(part.when.clocks) and not part.when.clocks[-1].sure and figure.kind is Kind.NUMBER
+    return is_loose and len(figure.text) > 2 and not figure.text.endswith(("15", "30", "45"))
 
 
 def _may_count_what_follows(when: When, last: Token) -> bool:

@@ -15,7 +15,7 @@ from core.schedule.grammar.frames import CUES, Frame, Needs
 from core.schedule.grammar.intents import is_meant, unframed_request
 from core.schedule.grammar.leftovers import has_leftovers
 from core.schedule.grammar.parts import When
-from core.schedule.grammar.phrases import as_a_delay, sharing
+from core.schedule.grammar.phrases import sharing, with_lasting_settled
 from core.schedule.grammar.readings import Reading, Unclear
 from core.schedule.grammar.replies import remembered
 from core.schedule.grammar.requests import Request, framed_requests
@@ -109,7 +109,7 @@ def _readings(text: str, parser: Parser, requests: list[Request], now: datetime)
             continue
         if request.continues:
             readings = [[sharing(when, earlier) for when in whens] for whens in readings]
-        readings = [[as_a_delay(when, now.date()) for when in whens] for whens in readings]
+        readings = [[with_lasting_settled(when, now.date()) for when in whens] for whens in readings]
         earlier = readings[0][-1]
         words = [parser.tokens[at].word for at in (*range(request.start, request.subject.start), *request.subject)]
         lean = lean_of([*words, *frame.title.lower().split()])

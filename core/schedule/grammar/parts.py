@@ -66,6 +66,9 @@ class Span(NamedTuple):
         return day + timedelta(seconds=self.seconds)
 
 
+DAILY = Span(1, Unit.DAY)
+
+
 class Clock(NamedTuple):
     """A time of day. An hour from 24 on is in the night that follows, and "ten to five" has minute -10."""
 
@@ -211,6 +214,9 @@ class When:
         if clashes == {"days"} and len(self.days) == len(other.days) == 1:
             day = self.days[0].agreed_with(other.days[0])
             return replace(other.over(self), days=(day,)) if day else None
+        if clashes == {"period"} and (self.is_interval or other.is_interval) and DAILY in (self.period, other.period):
+            period = self.period if self.is_interval else other.period  # "every hour from 9 to 5, every day"
+            return replace(other.over(self), period=period, habitual=True)
         return None if clashes else other.over(self)
 
 

@@ -1,12 +1,13 @@
 """Finds time phrases: runs of parts that stand together, as in "on Friday, at 3"."""
 
 from collections.abc import Iterable, Sequence
+from dataclasses import replace
 from datetime import date
 from typing import NamedTuple
 
 from core.schedule.grammar.engine import Parser, Symbol
 from core.schedule.grammar.lexicon import FUNCTION_WORDS, MONTHS, QUALIFIERS, TIME_WORDS, UNITS, VERBS
-from core.schedule.grammar.parts import DAY_FIELDS, LIMIT_FIELDS, TIME_FIELDS, When
+from core.schedule.grammar.parts import DAILY, DAY_FIELDS, LIMIT_FIELDS, TIME_FIELDS, When
 from core.schedule.grammar.rules import AND_ANOTHER, BARE_PART, PART
 from core.schedule.grammar.rules.days import days_from_now
 from core.schedule.grammar.tokens import Kind, Token
@@ -46,8 +47,8 @@ def phrase_at(parser: Parser, at: int, stop: int, *, bare: bool = False) -> Phra
             break
         if parts and _describes_what_follows(parser.tokens, part, stop, so_far):
             break
-        after_and = another or any(token.word == "and" for token in parser.tokens[at : part.start])
-        if after_and and _begins_another_time(part.when, so_far):
+        joiners = {"and"} if another else {token.word for token in parser.tokens[at : part.start]}
+        if _begins_another_time(part.when, so_far, joiners):
             part, so_far = part._replace(fresh=True), When()
         if (merged := so_far.merged(part.when)) is None:
             break
@@ -56,7 +57,10 @@ def phrase_at(parser: Parser, at: int, stop: int, *, bare: bool = False) -> Phra
     return tuple(parts)
 
 
-def _begins_another_time(when: When, so_far: When) -> bool:
+def _begins_another_time(when: When, so_far: When, joiners: set[str]) -> bool:
+    if "and" not in joiners:  # a comma will do between like and like: "Monday at 9, Tuesday at 10"
+        both_weekdays = when.days and so_far.days and None not in (when.days[0].weekday, so_far.days[0].weekday)
+        return bool("," in joiners and so_far.timed and both_weekdays)
     said_again = when.said & so_far.said & (DAY_FIELDS | TIME_FIELDS)
     return bool(said_again or (so_far.timed and when.said & (DAY_FIELDS | TIME_FIELDS) and not when.period))
 
@@ -94,9 +98,13 @@ def sharing(when: When, earlier: When) -> When:
     return when.over(earlier.only(shared))
 
 
-def as_a_delay(when: When, today: date) -> When:
-    """A timer, or a snooze, "for ten minutes" is due in ten."""
-    if when.lasting is None or when.said != {"lasting"}:
+def with_lasting_settled(when: When, today: date) -> When:
+    """With no repeat named, "for ten minutes" is a timer's delay, and "at 8 for three days" is daily."""
+    if when.lasting is None or when.repeats:
+        return when
+    if when.timed:
+        return when if when.lasting.elapsed or when.days else replace(when, period=DAILY)
+    if when.said != {"lasting"}:
         return when
     day = days_from_now(when.lasting, today)
     return When(days=(day,)) if day else When(delay=when.lasting)

@@ -7,7 +7,7 @@ from datetime import datetime
 from core.schedule.grammar.engine import Parser, wording
 from core.schedule.grammar.frames import TIMER
 from core.schedule.grammar.parts import DAY_FIELDS, MONTHS_IN, TIME_FIELDS, Unit, When
-from core.schedule.grammar.phrases import Part, as_a_delay, phrase_at, whens_of
+from core.schedule.grammar.phrases import Part, phrase_at, whens_of, with_lasting_settled
 from core.schedule.grammar.readings import Choice, Plan, Question, Reading, Unclear
 from core.schedule.grammar.requests import PAUSES
 from core.schedule.grammar.resolve import Lean
@@ -77,7 +77,7 @@ def only_a_time(text: str, now: datetime) -> list[When] | None:
         else:
             return None
     whens = whens_of(parts) if parts else None
-    return whens and [as_a_delay(when, now.date()) for when in whens]
+    return whens and [with_lasting_settled(when, now.date()) for when in whens]
 
 
 def decided(reading: Reading) -> Reply:

@@ -15,6 +15,7 @@ _CLAUSE_LINKS = frozenset(["and", "so", "then", "but", "also"])
 _POLITE_OPENINGS = frozenset(["please", "can", "could"])
 _BEFORE_A_TIME = frozenset(["for", "at", "on", "("]) | PAUSES - SENTENCE_ENDS
 _NOT_NAMES = lexicon.FUNCTION_WORDS | lexicon.VERBS | lexicon.QUALIFIERS | lexicon.REPORTING | lexicon.CONDITIONS
+_NOT_ALONE = frozenset(["first", "second", "third", "eve"])
 _MOST_ANCHORED = 16
 
 
@@ -151,10 +152,13 @@ def _opens_a_command(request: Request) -> bool:
 
 
 def _may_precede_a_time(parser: Parser, frame: Frame, at: int) -> bool:
-    word = parser.tokens[at].word
+    word, following = parser.tokens[at].word, parser.tokens[at + 1 : at + 2]
+    is_figure = any(token.text[0].isdigit() for token in following)
     if word == "about":  # "remind me about 5pm", but not "remind me about Friday"
-        return any(token.text[0].isdigit() for token in parser.tokens[at + 1 : at + 2])
-    return word in _BEFORE_A_TIME or (word == "to" and frame.is_set)
+        return is_figure
+    if word == "to" and frame.is_set:  # "set the alarm to 7"
+        return is_figure or any(token.word in lexicon.TIME_WORDS | lexicon.MONTHS for token in following)
+    return word in _BEFORE_A_TIME
 
 
 def _pauses_before_filler(parser: Parser, at: int) -> bool:
@@ -167,7 +171,10 @@ def _begins_the_subject(parser: Parser, phrase: Phrase) -> bool:
     if end == len(parser.tokens):
         return False
     possessive = parser.tokens[end].word == "'s" or parser.tokens[end - 1].word in ("todays", "tomorrows")
-    return possessive or (len(phrase) == 1 and phrase[0].when.said == {"zone"})
+    is_one_word = end - phrase[0].start == 1
+    return possessive or (
+        is_one_word and (phrase[0].when.zone is not None or parser.tokens[end - 1].word in _NOT_ALONE)
+    )
 
 
 def _is_a_name(token: Token) -> bool:

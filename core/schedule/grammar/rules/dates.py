@@ -19,6 +19,7 @@ MONTHDAY = Symbol[Day]("monthday")
 MONTH.means(counted(" ".join(MONTHS).lower(), 1))
 NTH.includes("<ordinal>")
 NTH.rule("<number>")(lambda number: number if number < 100 else None)
+NTH.listed("nths", separator=", [the]")
 
 
 @YEAR.rule("[,|of|in|-|/] <digits>")

@@ -7,6 +7,7 @@ from core.schedule.grammar.engine import Symbol
 from core.schedule.grammar.parts import Clock, Day, Daypart, Span, Stretch, Unit, When
 from core.schedule.grammar.rules import limits, zones  # noqa: F401 (their symbols are named in patterns)
 from core.schedule.grammar.rules.clocks import END_OF_WORK, NIGHT
+from core.schedule.grammar.rules.dates import calendar_day
 from core.schedule.grammar.rules.days import days_from_now
 from core.schedule.grammar.tokens import Kind
 
@@ -55,6 +56,13 @@ def _plain_clocks(plain: Clock, before: tuple[Clock, ...] = (), after: tuple[Clo
     return When(clocks=(*before, plain, *after))
 
 
+@PART.rule(
+    "[on] [the] <nths> [,] and [the] <nth> [of] <month> [<year>]", "[on] <month> <nths> [,] and [the] <nth> [<year>]"
+)
+def _days_of_one_month(nths: tuple[int, ...], nth: int, month: int, today: date, year: int | None = None) -> When:
+    return When(days=tuple(calendar_day(today, month, each, year) for each in (*nths, nth)))
+
+
 @PART.rule("[on|at|over|by] <days>")
 def _days(days: tuple[Day, ...]) -> When:
     return When(days=days)
@@ -100,7 +108,7 @@ def _zone(zone: ZoneInfo) -> When:
     return When(zone=zone)
 
 
-@PART.rule("(<span>|the <span:unit>) (before|beforehand|prior [to]|ahead [of]|earlier|early|in advance [of])")
+@PART.rule("(<span>|the <span:unit>) (before|beforehand|prior [to]|ahead [of]|earlier|in advance [of])")
 def _ahead_of(span: Span) -> When:
     return When(offset=span.back())
 

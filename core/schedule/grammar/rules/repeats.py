@@ -5,7 +5,7 @@ from dataclasses import replace
 from datetime import date
 
 from core.schedule.grammar.engine import Symbol
-from core.schedule.grammar.parts import Day, Daypart, Span, Unit, When
+from core.schedule.grammar.parts import DAILY, Day, Daypart, Span, Unit, When
 from core.schedule.grammar.rules.clocks import AFTERNOON, EVENING, MORNING, NIGHT
 from core.schedule.grammar.rules.dates import month_day
 from core.schedule.grammar.rules.days import placed, week_day
@@ -24,8 +24,6 @@ NTH_ONE = Symbol[int]("nth_one")
 PERIOD = Symbol[Span]("period")
 CRON = Symbol[str]("cron")
 REPEAT = Symbol[When]("repeat")
-
-DAILY = Span(1, Unit.DAY)
 
 RUN.means(
     {
@@ -59,6 +57,7 @@ PERIOD.includes("every [single] <unit>", "every <span>")
 PERIOD.means(
     {
         "hourly": Span(1, Unit.HOUR),
+        "every hour and a half": Span(90, Unit.MINUTE),
         "half [-] hourly": Span(30, Unit.MINUTE),
         "daily|everyday|(7|seven) days a week|every day of the week|all week long": DAILY,
         "weekly": Span(1, Unit.WEEK),
@@ -79,7 +78,7 @@ def on_weekdays(weekdays: Weekdays, today: date) -> When:
     return When(days=tuple(week_day(weekday, today) for weekday in weekdays), habitual=True)
 
 
-@REPEAT.rule("[on|once] every [single] <weekdays>", "[on|at|during] [the|all] <weekdays:run>")
+@REPEAT.rule("[on|once] every [single] <weekdays>", "[on|at|during] [the|all] <weekdays:run> [only]")
 def _every_weekday(weekdays: Weekdays, today: date) -> When:
     return on_weekdays(weekdays, today)
 
@@ -130,6 +129,16 @@ def _every_morning(dayparts: tuple[Daypart, ...] = (NIGHT,)) -> When:
 @REPEAT.rule("[in the|on] <daypart:plural_daypart>")
 def _mornings(daypart: Daypart) -> When:
     return When(dayparts=(daypart,), habitual=True)
+
+
+@REPEAT.rule("[for|on] the next <number> <plural>")
+def _next_three_mondays(number: int, plural: int, today: date) -> When:
+    return replace(on_weekdays((plural,), today), lasting=Span(number, Unit.WEEK))
+
+
+@REPEAT.rule("[for|on] the next <number> <daypart:plural_daypart>")
+def _next_three_mornings(number: int, daypart: Daypart) -> When:
+    return replace(_mornings(daypart), lasting=Span(number, Unit.DAY))
 
 
 @REPEAT.rule("every <nth_one> <daypart>")

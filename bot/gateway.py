@@ -21,7 +21,7 @@ from core.delivery import cards, inbox, lanes, outbox
 from core.delivery.channel import Channel
 from core.delivery.dispatcher import Dispatcher
 from core.delivery.messages import Arrival
-from core.delivery.sender import STUCK, Sender
+from core.delivery.sender import Sender
 from core.people import accounts, codes, tally
 from core.schedule import reminders
 from core.schedule.ticker import Ticker
@@ -43,7 +43,7 @@ class Gateway:
             store, clock, self.channels, Router(install, FACE, model).handle, trouble.event_parked
         )
         self.sender = Sender(store, clock, self.channels, trouble.message_undelivered)
-        self.ticker = Ticker(store, clock, firing.compose, trouble.reminder_broken)
+        self.ticker = Ticker(store, clock, firing.compose, trouble.reminder_damaged)
         self.workers = [self.ticker, self.dispatcher, self.sender, Sweeper(store, clock, SWEEPS)]
         self.grace = DRAIN  # how long stopping waits for work in hand
         store.listen(Topic.INBOX, self.dispatcher.wake)
@@ -70,10 +70,10 @@ class Gateway:
         """What /healthz reports. Anyone who can reach it may read this, so it says nothing of people."""
         found = [f"{name}: {channel.problem}" for name, channel in self.channels.items() if channel.problem]
         try:
-            stuck = await self.store.run(lambda: outbox.failing(STUCK), durable=False)
+            stuck = await self.store.run(lambda: outbox.any_stuck(self.clock.now()), durable=False)
         except PeeweeException:
             return [*found, "the database can't be used"]
-        return found + [f"{stuck} messages have been failing for ten minutes or more"] * bool(stuck)
+        return [*found, "sending has been failing for ten minutes or more"] if stuck else found
 
     @property
     def idle(self) -> bool:

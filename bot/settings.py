@@ -56,7 +56,7 @@ class Settings:
         name = self.get("TIMEZONE")
         if not name:
             try:
-                return ZoneInfo(tzlocal.get_localzone_name() or "UTC")
+                return ZoneInfo((tzlocal.get_localzone_name() or "UTC").replace("Etc/UTC", "UTC"))
             except (KeyError, ValueError):
                 raise SettingError("Can't tell this machine's time zone. Set TROTH_TIMEZONE.") from None
         found = zones.find(name)

@@ -6,21 +6,28 @@ from dataclasses import dataclass
 from bot.chat.capability import Capability, button
 from bot.chat.turn import Turn, shorten
 from core.delivery import cards
-from core.delivery.cards import Face, Press
+from core.delivery.cards import Button, Face, Press
 from core.delivery.markdown import escape
 from core.errors import Refusal
 from models.delivery import Card
 
 UNDO = "Undo"
 _WHICH = "which"  # handled here, as it stands for a press of another card's button
+_DECLINE = "decline"
 _MOST_CHOICES = 6
+_YES = {"yes", "y", "yep", "yeah", "sure", "ok", "okay", "yes please", "do it", "go ahead"}
+_NO = {"no", "n", "nope", "no thanks", "never mind", "nevermind"}
 
 capability = Capability()
 
 
-@capability.action("say")
-def say(turn: Turn, answer: str) -> None:
-    """For a button that declines."""
+def decline(label: str, answer: str) -> Button:
+    """A button that changes nothing. Typing "no" presses it too."""
+    return button(label, _DECLINE, answer=answer)
+
+
+@capability.action(_DECLINE)
+def _decline(turn: Turn, answer: str) -> None:
     turn.say(escape(answer))
 
 
@@ -41,7 +48,7 @@ class Buttons:
     def hear(self, turn: Turn, text: str) -> bool:
         """Take typed text as the answer to a card, if it is one."""
         candidates = _within_reach(turn)
-        presses = cards.typed(candidates, text, replied=turn.replied_to is not None)
+        presses = cards.typed(candidates, _as_label(text, candidates), replied=turn.replied_to is not None)
         # "3" after "When?" is a time, whichever older cards have a third button.
         question = cards.open_question(candidates, replied=turn.replied_to is not None)
         if question and all(press.card is not question.card for press in presses):
@@ -79,6 +86,16 @@ def _within_reach(turn: Turn) -> list[Card]:
     if turn.replied_to is None:
         return cards.recent(turn.place, turn.person, turn.now)
     return [turn.replied_to] if cards.may_use(turn.replied_to, turn.person) else []
+
+
+def _as_label(text: str, candidates: list[Card]) -> str:
+    """Read "yes" or "no" as a button of the latest card, if that is a question with only one way to agree or not."""
+    word = " ".join(text.casefold().replace(",", " ").split()).rstrip(".!")
+    face = cards.face_of(candidates[0]) if candidates and word in _YES | _NO else None
+    if face is None or not face.asks:
+        return text
+    fitting = [one for one in face.buttons if (one.action == _DECLINE) == (word in _NO) and one.label != UNDO]
+    return fitting[0].label if len(fitting) == 1 else text
 
 
 def _ask_which(turn: Turn, presses: list[Press]) -> None:

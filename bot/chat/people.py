@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 from datetime import datetime
 from typing import TypeVar
 
-from bot.chat.buttons import UNDO
+from bot.chat.buttons import UNDO, decline
 from bot.chat.capability import Capability, button
 from bot.chat.turn import Turn, name_of, shorten, tell
 from core.delivery.cards import Face
@@ -43,7 +43,7 @@ def announce_request(account: Account, now: datetime) -> None:
         button("Turn away", "people.turn_away", account=account.id),
     ]
     text = f"Someone I don't know has written: **{escape(account.name)}** ({_id_of(account)}). Let them in as a member?"
-    tell(accounts.owner(), Message(text, Face(account.name, buttons)), now)
+    tell(accounts.owner(), Message(text, Face(account.name, buttons), once=f"request:{account.id}"), now)
 
 
 @capability.command("people", "Invite, approve and remove people")
@@ -101,7 +101,8 @@ def _by_name(turn: Turn, verb: str, name: str) -> bool:
 def invite(turn: Turn, role: str) -> None:
     code = codes.invite(turn.person, Role(role), turn.now)
     links = [link for channel in turn.install.channels.values() if (link := channel.invitation(code))]
-    text = f"Invitation for {a_role(role)}: `{code}`\nThey send me this code in a direct message. It works once, for 24 hours."
+    text = f"Invitation for {a_role(role)}: `{code}`"
+    text += "\nThey send me this code in a direct message. It works once, for 24 hours."
     text += "".join(f"\nOr they open {escape(link)}" for link in links)
     turn.say(text, Face("the invitation", [button(UNDO, "people.revoke", code=code)]))
 
@@ -145,7 +146,7 @@ def _remove(turn: Turn, person: str) -> None:
 
 def _ask_to_remove(turn: Turn, person: Person) -> None:
     roles.require_authority(turn.person, over=person.role)
-    buttons = [button("Remove", "people.remove", person=person.id), button("Keep", "say", answer="Nobody was removed.")]
+    buttons = [button("Remove", "people.remove", person=person.id), decline("Keep", "Nobody was removed.")]
     turn.say(
         f"Remove {name_of(person)}? Their reminders and conversations are deleted, and this can't be undone.",
         Face(person.name, buttons, asks=True),

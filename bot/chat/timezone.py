@@ -2,7 +2,7 @@
 
 from zoneinfo import ZoneInfo
 
-from bot.chat.buttons import UNDO
+from bot.chat.buttons import UNDO, decline
 from bot.chat.capability import Capability, button
 from bot.chat.reminders import wording
 from bot.chat.turn import Turn, shorten
@@ -44,7 +44,7 @@ def _which(turn: Turn) -> None:
 
 @capability.action("zone.answer")
 def _answer(turn: Turn, text: str) -> bool:
-    found = zones.find(text) if len(text) <= 60 and text.casefold() not in ("ok", "no", "nice", "yes") else []
+    found = zones.find(text) if len(text) <= 60 else []
     if found:
         _choose(turn, found)
     return bool(found)
@@ -68,7 +68,7 @@ def _set(turn: Turn, zone: str | None) -> None:
     )
     buttons = [
         button("Move", "zone.move", zone=turn.zone.key),
-        button("Leave", "say", answer=f"Your time zone is {turn.zone.key}. Your reminders stay as they were."),
+        decline("Leave", f"Your time zone is {turn.zone.key}. Your reminders stay as they were."),
         button(UNDO, "zone.set", zone=before),
     ]
     turn.say(text, Face("time zone", buttons, subject, asks=True))

@@ -11,6 +11,7 @@ from core.delivery.markdown import escape
 from core.delivery.messages import Event, Incoming, Said
 from core.delivery.outbox import Message
 from core.people import accounts, roles
+from core.schedule import reminders
 from models.delivery import Outbox
 from models.schedule import Reminder
 
@@ -29,6 +30,8 @@ def event_parked(event: Event | None, now: datetime) -> None:
     if isinstance(event, Incoming) and (chat := chats.find(event.address)):
         text = "Something went wrong and I couldn't finish with that message. /tasks shows what is set."
         outbox.post(Place(chat, event.address.thread), Message(text), now)
+        for reminder in reminders.set_aside_damaged(chat):  # or it would spoil every later turn too
+            reminder_damaged(reminder, now)
     _tell_owner("parked", "I set aside a message that I couldn't handle. See /status, and the log for why.", now)
 
 
@@ -40,7 +43,7 @@ def message_undelivered(row: Outbox, now: datetime) -> None:
     whom = name_of(person) if person else "a group"
     if row.state == lanes.PENDING:
         _tell_owner(
-            f"stuck:{chat.channel}", f"Messages on {chat.channel} are waiting: {problem}. I'm still trying.", now
+            f"stuck:{chat.channel}", f"Messages on {chat.channel} were held up: {problem}. I keep trying them.", now
         )
     elif row.state == outbox.HELD:
         text = f"I can't reach {whom} on {chat.channel}: {problem}. Their reminders wait until I hear from them."
@@ -51,10 +54,10 @@ def message_undelivered(row: Outbox, now: datetime) -> None:
         outbox.post(Place(chat, row.thread), Message(text, once=f"rejected:{chat.id}:{now:%Y%m%d%H}"), now)
 
 
-def reminder_broken(reminder: Reminder, now: datetime) -> None:
-    text = f"Reminder #{reminder.number} was due, but its record is damaged and I can't read it. Please set it again."
+def reminder_damaged(reminder: Reminder, now: datetime) -> None:
+    text = f"The record of reminder #{reminder.number} is damaged, and I can't read it. Please set it again."
     outbox.post(Place(reminder.chat, reminder.thread), Message(text), now)
-    _tell_owner("broken", "A reminder's record is damaged. Check the disk, and see the log.", now)
+    _tell_owner("damaged", "A reminder's record is damaged. Check the disk, and see the log.", now)
 
 
 def channel_down(channel: str, problem: str, now: datetime) -> None:

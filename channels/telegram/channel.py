@@ -51,6 +51,7 @@ class Telegram(Channel):
         self._menu = menu
         self._webhook = webhook
         self._me: User | None = None
+        self._known = asyncio.Event()  # set once Telegram has said who the bot is
         self._failures = 0
         self._tasks: set[asyncio.Task[None]] = set()
 
@@ -59,7 +60,6 @@ class Telegram(Channel):
         self._spawn(self._listen())
 
     async def stop_listening(self) -> None:
-        self._me = None
         for task in self._tasks:
             task.cancel()
         await asyncio.gather(*self._tasks, return_exceptions=True)
@@ -89,26 +89,36 @@ class Telegram(Channel):
         try:
             async with asyncio.timeout(_BODY_TIMEOUT):
                 update = json.loads(await request.read())
+                await self._known.wait()
         except (ValueError, RecursionError):
             raise web.HTTPBadRequest(text="The body is not JSON.") from None
-        if self._me is None:
-            raise web.HTTPServiceUnavailable
+        except TimeoutError:
+            raise web.HTTPServiceUnavailable from None
+        assert self._me is not None
         await self._accept([update], self._me)
         return web.Response()
 
     async def _listen(self) -> None:
         while True:
             try:
-                me = self._me = self._me or await self._api.who_am_i()
+                me = self._me or await self._introduce()
                 if self._webhook is not None:
                     return await self._register(self._webhook)
-                await self._api.call(DeleteWebhook())  # one left from an earlier set-up would block polling
-                self._publish_menu()
                 await self._poll(me)
             except ThrottledError as error:
                 await self._clock.sleep(error.seconds)
             except Exception as error:
                 await self._back_off(error)
+
+    async def _introduce(self) -> User:
+        me = await self._api.who_am_i()
+        if self._webhook is None:
+            await self._api.call(DeleteWebhook())  # one left from an earlier set-up would block polling
+        self._me = me
+        self._known.set()
+        commands = [BotCommand(command=name, description=summary) for name, summary in self._menu]
+        self._spawn(self._try(SetMyCommands(commands=commands)))
+        return me
 
     async def _register(self, webhook: Webhook) -> None:
         try:
@@ -121,7 +131,6 @@ class Telegram(Channel):
         except RejectedError as error:
             raise MisconfiguredError(f"Telegram refuses the webhook ({error}). Check TROTH_PUBLIC_URL") from None
         self.problem = None
-        self._publish_menu()
 
     async def _poll(self, me: User) -> None:
         offset = None
@@ -154,10 +163,6 @@ class Telegram(Channel):
         self.problem = problem
         self._failures += 1
         await self._clock.sleep(min(2 ** (self._failures - 2), _LONGEST_WAIT))
-
-    def _publish_menu(self) -> None:
-        commands = [BotCommand(command=name, description=summary) for name, summary in self._menu]
-        self._spawn(self._try(SetMyCommands(commands=commands)))
 
     async def _try(self, method: AnswerCallbackQuery | SetMyCommands) -> None:
         with contextlib.suppress(SendError):

@@ -16,6 +16,7 @@ HELD = "held"  # the chat is unreachable; it goes out when someone there is hear
 FAILED = "failed"
 UNDELIVERED = (lanes.PENDING, HELD, FAILED)
 KEPT = timedelta(days=7)
+STUCK_AFTER = timedelta(minutes=10)
 
 
 @dataclass(frozen=True)
@@ -35,7 +36,7 @@ class Message:
     reply_to: str | None = None
     replaces: str | None = None
     retires: str | None = None
-    once: str | None = None  # of several messages with this key, only the first is queued
+    once: str | None = None  # of several messages with this key, only the first is queued; for notices
     occurrence: Occurrence | None = None
 
 
@@ -122,14 +123,20 @@ def count(state: str) -> int:
     return int(Outbox.select().where(Outbox.state == state).count())
 
 
-def failing(times: int) -> int:
-    """How many messages are still being tried after this many failures."""
-    return int(Outbox.select().where(Outbox.state == lanes.PENDING, Outbox.failures >= times).count())
+def is_stuck(row: Outbox, now: datetime) -> bool:
+    return row.failures >= 5 and now - (row.due_at or row.created_at) >= STUCK_AFTER
+
+
+def any_stuck(now: datetime) -> bool:
+    return any(is_stuck(row, now) for row in Outbox.select().where(Outbox.state == lanes.PENDING, Outbox.failures > 0))
 
 
 def sweep(now: datetime) -> None:
     """A reminder that never arrived is kept until it does, or until its owner deletes it."""
     old = Outbox.created_at < now - KEPT
     Outbox.delete().where(Outbox.state == DELIVERED, old).execute()
-    for row in list(Outbox.select().where(Outbox.state.in_([HELD, FAILED]), old, Outbox.series.is_null())):
+    stale_notice = (Outbox.state == lanes.PENDING) & Outbox.once.is_null(False) & Outbox.claim.is_null()
+    for row in list(
+        Outbox.select().where(Outbox.state.in_([HELD, FAILED]) | stale_notice, old, Outbox.series.is_null())
+    ):
         discard(row, now)

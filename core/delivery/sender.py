@@ -27,8 +27,7 @@ from models.delivery import Outbox
 log = logging.getLogger(__name__)
 SEND_TIMEOUT = 45
 LONGEST_WAIT = 60  # seconds between attempts, and so the most that a message lags behind the end of an outage
-STUCK = 15  # failures, about ten minutes' worth, after which the owner is told
-GIVE_UP = 3 * 24 * 60  # about three days' worth, after which the message is held and its lane moves on
+GIVE_UP = 3 * 24 * 60  # failures, about three days' worth, after which the message is held and its lane moves on
 
 
 class Sender(LaneWorker[Outbox]):
@@ -113,6 +112,6 @@ class Sender(LaneWorker[Outbox]):
         else:
             # An unclear send is repeated too: a reminder twice is better than none.
             lanes.postpone(row, now + timedelta(seconds=min(2 ** (row.failures - 1), LONGEST_WAIT)))
-            if row.failures != STUCK:
+            if not outbox.is_stuck(row, now):
                 return
         self._on_trouble(row, now)

@@ -4,6 +4,7 @@ import functools
 import re
 import unicodedata
 from collections import defaultdict
+from importlib import resources
 from typing import NamedTuple
 from zoneinfo import ZoneInfo, available_timezones
 
@@ -19,6 +20,7 @@ _NICKNAMES = {
     "mst": ["America/Denver", "America/Phoenix"],
     "pacific pt pst pdt la sf": ["America/Los_Angeles"],
     "uk bst britain england scotland wales": ["Europe/London"],
+    "us usa america": ["America/New_York", "America/Chicago", "America/Denver", "America/Los_Angeles"],
     "gmt": ["Europe/London", "UTC"],
     "utc z zulu": ["UTC"],
     "cet cest": ["Europe/Berlin"],
@@ -38,7 +40,7 @@ class _City(NamedTuple):
 def find(text: str) -> list[ZoneInfo]:
     """The zones that the text could mean, likeliest first."""
     name = _fold(text).removesuffix(" time")
-    names = _by_offset(text) or _by_nickname(name) or _by_zone_name(name) or _by_place(name) or _by_zone_city(name)
+    names = _by_offset(text) or _by_nickname(name) or _by_zone_name(text) or _by_zone_city(name) or _by_place(name)
     return [ZoneInfo(name) for name in names[:MOST_CHOICES]]
 
 
@@ -54,12 +56,15 @@ def _by_nickname(name: str) -> list[str]:
     return next((zones for names, zones in _NICKNAMES.items() if name in names.split()), [])
 
 
-def _by_zone_name(name: str) -> list[str]:
-    return [zone for folded, zone in _zones().items() if folded == name]
+def _by_zone_name(text: str) -> list[str]:
+    wanted = "_".join(text.casefold().split())
+    return [zone for zone in _zones() if zone.casefold() == wanted]
 
 
 def _by_zone_city(name: str) -> list[str]:
-    return [zone for zone in _zones().values() if _fold(zone.rpartition("/")[2]) == name][:1]
+    """The city that a zone is named for. zone.tab leaves out old names, such as America/Cordoba, that would mislead."""
+    table = resources.files("tzdata").joinpath("zoneinfo/zone.tab").read_text("utf-8")
+    return [zone for zone, city in re.findall(r"\t(\w+/([\w-]+))\s", table) if _fold(city) == name]
 
 
 def _by_place(name: str) -> list[str]:
@@ -79,8 +84,8 @@ def _by_place(name: str) -> list[str]:
 
 
 @functools.cache
-def _zones() -> dict[str, str]:
-    return {_fold(zone): zone for zone in sorted(available_timezones()) if "/" in zone and "Etc/" not in zone}
+def _zones() -> list[str]:
+    return sorted(zone for zone in available_timezones() if "/" in zone)
 
 
 @functools.cache

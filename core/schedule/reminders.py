@@ -7,6 +7,7 @@ from enum import StrEnum
 from typing import Any
 from zoneinfo import ZoneInfo
 
+from cryptography.exceptions import InvalidTag
 from peewee import ModelSelect, fn
 
 from core.delivery import outbox
@@ -32,6 +33,7 @@ class State(StrEnum):
     PAUSED = "paused"
     FINISHED = "finished"
     DELETED = "deleted"
+    DAMAGED = "damaged"  # it cannot be read; the row is left for whoever wants to look
 
 
 @dataclass(frozen=True)
@@ -80,7 +82,7 @@ def twin(caller: Caller, title: str, schedule: Schedule, asked_at: datetime) -> 
 
 
 def find(caller: Caller, reminder_id: str | None) -> Reminder | None:
-    return Reminder.get_or_none(Reminder.id == reminder_id, _visible(caller))
+    return Reminder.get_or_none(Reminder.id == reminder_id, Reminder.state != State.DAMAGED, _visible(caller))
 
 
 def get(caller: Caller, reminder_id: str) -> Reminder:
@@ -96,13 +98,21 @@ def listed(caller: Caller) -> "ModelSelect[Reminder]":
     return Reminder.select().where(_visible(caller), to_come).order_by(Reminder.next_at, Reminder.number)
 
 
-def search(caller: Caller, text: str) -> list[Reminder]:
-    """The listed reminders that a number, or words from the title, could mean."""
+def search(caller: Caller, text: str, now: datetime) -> list[Reminder]:
+    """The listed reminders that a number, words from the title, or a day and time could mean."""
     if number := re.fullmatch(r"#?([0-9]{1,9})", text.strip()):
         return list(listed(caller).where(Reminder.number == int(number[1])))
     wanted = _words(text)
-    matches = [reminder for reminder in listed(caller) if wanted and wanted <= _words(reminder.title)]
-    return [reminder for reminder in matches if _words(reminder.title) == wanted] or matches
+    titled = [(reminder, _words(reminder.title)) for reminder in listed(caller)] if wanted else []
+    return (
+        [reminder for reminder, words in titled if wanted == words]
+        or [reminder for reminder, words in titled if wanted <= words]
+        or [reminder for reminder, words in titled if wanted <= words | _time_words(reminder, now)]
+    )
+
+
+def has_source(caller: Caller, ref: str) -> bool:
+    return bool(Reminder.select().where(Reminder.chat == caller.place.chat, Reminder.source_ref == ref).exists())
 
 
 def edited(caller: Caller, source: Source) -> list[Reminder]:
@@ -179,6 +189,17 @@ def renumber(owner: Person | Chat) -> None:
             previous = reminder.number
 
 
+def set_aside_damaged(chat: Chat) -> list[Reminder]:
+    damaged = []
+    for reminder in list(Reminder.select().where(Reminder.chat == chat, Reminder.state != State.DAMAGED)):
+        try:
+            _ = reminder.title, reminder.timing
+        except (InvalidTag, ValueError):
+            reminder.change(state=State.DAMAGED)
+            damaged.append(reminder)
+    return damaged
+
+
 def any_due(now: datetime) -> bool:
     return bool(Reminder.select().where(Reminder.state == State.ACTIVE, Reminder.next_at <= now).exists())
 
@@ -238,4 +259,14 @@ def _check_room(caller: Caller) -> None:
 
 
 def _words(text: str) -> set[str]:
-    return set(re.findall(r"\w+", text.casefold())) - {"a", "an", "the", "my", "to", "about", "for"}
+    joined = re.sub(r"(?<=\d) (?=[ap]m\b)|['’]s\b", "", text.casefold())
+    return set(re.findall(r"\d+:\d+\w*|\w+", joined)) - {"a", "an", "the", "my", "to", "about", "for", "at", "on"}
+
+
+def _time_words(reminder: Reminder, now: datetime) -> set[str]:
+    """What someone might call a reminder by its next time: "my 3pm reminder", "Friday's reminder"."""
+    zone = schedule_of(reminder).zone
+    at = reminder.next_at.astimezone(zone)
+    clock = f"{at.hour % 12 or 12}:{at:%M}".removesuffix(":00")
+    day = {0: "today", 1: "tomorrow"}.get((at.date() - now.astimezone(zone).date()).days, "")
+    return _words(f"{day} {at:%A %H:%M} {at.hour}:{at:%M} {clock} {clock}{at:%p}")

@@ -36,12 +36,12 @@ class Ticker(Worker):
         store: Store,
         clock: Clock,
         compose: Callable[[Firing, datetime], tuple[Message, str]],
-        on_broken: Callable[[Reminder, datetime], None],
+        on_damaged: Callable[[Reminder, datetime], None],
     ) -> None:
         """`compose` words a reminder, and the note that it carries if it turns out to be late."""
         super().__init__(store, clock)
         self._compose = compose
-        self._on_broken = on_broken
+        self._on_damaged = on_damaged
         self._started_at = clock.now()
 
     async def step(self) -> datetime | None:
@@ -56,9 +56,9 @@ class Ticker(Worker):
             except OperationalError:
                 raise
             except Exception:
-                log.exception("reminder %s cannot be fired, and is paused", reminder.id)
-                Reminder.update(state=State.PAUSED).where(Reminder.id == reminder.id).execute()
-                self._on_broken(reminder, now)
+                log.exception("reminder %s cannot be fired, and is set aside", reminder.id)
+                Reminder.update(state=State.DAMAGED).where(Reminder.id == reminder.id).execute()
+                self._on_damaged(reminder, now)
         soonest = active.get_or_none()
         return soonest.next_at if soonest else None
 

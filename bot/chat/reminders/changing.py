@@ -2,6 +2,7 @@
 
 from typing import Any
 
+from bot.chat.buttons import decline
 from bot.chat.capability import Capability, button
 from bot.chat.reminders import wording
 from bot.chat.talk import Unanswered
@@ -12,7 +13,7 @@ from core.delivery.markdown import escape
 from core.errors import Refusal
 from core.schedule import grammar, reminders, timing
 from core.schedule.grammar import Choice, Plan, Question
-from core.schedule.reminders import Source, State
+from core.schedule.reminders import State
 from core.schedule.timing import Schedule
 from models.schedule import Reminder
 
@@ -34,7 +35,7 @@ _NAMED = (
     r"|(?P<before>.+?) (?:reminder|alarm))"
 )
 _MOVE = r"(?:make|change|move|set|reschedule|push|switch)"
-_LEAVE = button("Leave it", "say", answer="Nothing was changed.")
+LEAVE = decline("Leave it", "Nothing was changed.")
 _MOST_CHOICES = 8
 
 
@@ -79,7 +80,7 @@ def resume(turn: Turn, reminder: str) -> None:
 @capability.action("reminder.revise")
 def revise(turn: Turn, reminder: str, title: str, schedule: dict[str, Any]) -> None:
     found = reminders.get(turn.caller, reminder)
-    undo = _revision("Undo", found, found.title, reminders.schedule_of(found))
+    undo = revision("Undo", found, found.title, reminders.schedule_of(found))
     if found.state == State.FINISHED:
         undo = wording.undo("reminder.unset", found)
     reminders.revise(found, title, timing.load(schedule), turn.asked_at, turn.now)
@@ -100,15 +101,16 @@ def ask_first(turn: Turn, verb: str, found: list[Reminder]) -> None:
     ]
     lines = [f"\\#{one.number} {wording.title(one, 80)}: {wording.when(turn, one)}" for one in found[:_MOST_CHOICES]]
     question = f"{verb.title()} this one?" if len(found) == 1 else f"Which one shall I {verb}?"
-    turn.say("\n".join([question, *lines]), Face(verb, [*buttons, _LEAVE], asks=True))
+    turn.say("\n".join([question, *lines]), Face(verb, [*buttons, LEAVE], asks=True))
 
 
-@capability.phrase(rf"(?:{_VERB}|scratch|forget|never ?mind) (?:{_THAT})")
-def _act_on_that(turn: Turn, verb: str) -> bool:
+@capability.phrase(rf"(?:{_VERB}|scratch|forget|never ?mind) (?:{_THAT})|(?P<bare>cancel|stop|never ?mind)")
+def _act_on_that(turn: Turn, verb: str, bare: str) -> bool:
     reminder, certain = _that(turn)
     action = VERBS.get(verb.lower(), "delete")
     if reminder is None or not (certain or verb):
         return False
+    certain = certain and not bare
     if reminder.state == State.DELETED:
         raise Refusal("That reminder is already deleted.")
     (act_on if certain else ask_first)(turn, action, [reminder])
@@ -122,7 +124,7 @@ def act_on_all(turn: Turn, verb: str) -> None:
         raise Refusal("You have no reminders here.")
     confirm = button(f"{action.title()} all", "reminder.all", verb=action, ids=[one.id for one in found])
     warning = " This can't be undone." if action == "delete" else ""
-    turn.say(f"{action.title()} all {len(found)}?{warning}", Face(action, [confirm, _LEAVE], asks=True))
+    turn.say(f"{action.title()} all {len(found)}?{warning}", Face(action, [confirm, LEAVE], asks=True))
 
 
 @capability.action("reminder.all")
@@ -161,7 +163,7 @@ def _move_that(turn: Turn, when: str, meant: str) -> bool:
     r"(?:(?P<name>.+?) reminder|(?:reminder )?(?P<number>#?\d+)) (?:to|for) (?P<when>.+?)"
 )
 def _move_named(turn: Turn, name: str, number: str, when: str) -> bool:
-    found = reminders.search(turn.caller, name or number)
+    found = reminders.search(turn.caller, name or number, turn.now)
     return len(found) == 1 and _move(turn, when, found[0].id)
 
 
@@ -184,34 +186,12 @@ def _move(turn: Turn, text: str, reminder: str, *, certain: bool = True) -> bool
     return True
 
 
-@capability.on_edit
-def _offer_update(turn: Turn, text: str) -> None:
-    """An edit is never run as a fresh request: it can only lead to an offer."""
-    edited = reminders.edited(turn.caller, Source(turn.incoming.ref, text))
-    if not edited:
-        return
-    request = text.strip().removeprefix("/remind")
-    readings = grammar.read(request, turn.asked_at, command=request != text.strip())
-    for index, reminder in enumerate(edited):
-        reading = readings[index] if len(readings) == len(edited) else None
-        current = f"{wording.title(reminder)} is set for {wording.when(turn, reminder)}"
-        if not isinstance(reading, Plan):
-            delete_it = button("Delete", "reminder.delete", reminder=reminder.id)
-            turn.say(f"I couldn't read a time in your edit, so {current} as before.", wording.face(reminder, delete_it))
-        elif (reading.title, reading.schedule) != (reminder.title, reminders.schedule_of(reminder)):
-            offer = f"“{escape(reading.title)}”, {escape(wording.option(turn, reading.schedule))}"
-            buttons = [_revision("Update", reminder, reading.title, reading.schedule), _LEAVE]
-            turn.say(
-                f"You edited your message. {current}. Update it to {offer}?", Face(reading.title, buttons, asks=True)
-            )
-
-
 def _offer_times(turn: Turn, reminder: Reminder, options: tuple[Schedule, ...]) -> None:
-    buttons = [_revision(wording.option(turn, option), reminder, reminder.title, option) for option in options]
-    turn.say(f"Move {wording.title(reminder, 60)} to:", Face(reminder.title, [*buttons, _LEAVE], asks=True))
+    buttons = [revision(wording.option(turn, option), reminder, reminder.title, option) for option in options]
+    turn.say(f"Move {wording.title(reminder, 60)} to:", Face(reminder.title, [*buttons, LEAVE], asks=True))
 
 
-def _revision(label: str, reminder: Reminder, title: str, schedule: Schedule) -> Button:
+def revision(label: str, reminder: Reminder, title: str, schedule: Schedule) -> Button:
     return button(label, "reminder.revise", reminder=reminder.id, title=title, schedule=timing.dump(schedule))
 
 
@@ -228,7 +208,7 @@ def _that(turn: Turn) -> tuple[Reminder | None, bool]:
 
 
 def _named(turn: Turn, name: str) -> list[Reminder]:
-    if found := reminders.search(turn.caller, name):
+    if found := reminders.search(turn.caller, name, turn.now):
         return found
     text = escape(f"I found no reminder like “{shorten(name, 60)}”, so nothing was changed. /tasks lists them.")
-    raise Unanswered(lambda turn: turn.say(text))
+    raise Unanswered(lambda turn: turn.say(text), wants_action=True)

@@ -30,7 +30,7 @@ def tasks(turn: Turn, rest: str) -> None:
         raise Refusal(f"I didn't follow that. {_USAGE}")
     elif name.lower() == "all":
         changing.act_on_all(turn, verb)
-    elif found := reminders.search(turn.caller, name):
+    elif found := reminders.search(turn.caller, name, turn.now):
         changing.act_on(turn, changing.VERBS[verb], found)
     else:
         raise Refusal(f"I found no reminder like “{shorten(name, 60)}”, so nothing was changed. /tasks lists them.")

@@ -1,7 +1,6 @@
 """Setting a reminder by plain words or /remind, with no model."""
 
 from dataclasses import asdict, replace
-from datetime import datetime
 from functools import partial
 from typing import Any
 
@@ -9,7 +8,7 @@ from bot.chat.capability import Capability, button
 from bot.chat.reminders import wording
 from bot.chat.talk import Unanswered
 from bot.chat.turn import Turn, shorten
-from core.delivery.cards import Face
+from core.delivery.cards import Button, Face
 from core.delivery.markdown import escape
 from core.errors import Refusal
 from core.schedule import grammar, reminders, timing
@@ -29,6 +28,7 @@ capability = Capability(
 )
 NEVER_MIND = {"never mind", "nevermind", "nvm", "cancel", "cancel that", "forget it", "no", "stop"}
 _POINTERS = {"", "this", "that", "it", "this message", "reminder"}
+_NO_TASKS = "Nothing is set: I can remind you of something at a time (say “remind me…”), but not do work then."
 _NOT_UNDERSTOOD = "I couldn't work out when, so nothing is set yet. Give me a time such as “tomorrow at 9”."
 
 
@@ -43,24 +43,24 @@ def listen(turn: Turn, text: str) -> bool:
     return _take(turn, grammar.read(text, turn.asked_at))
 
 
-def set_reminder(turn: Turn, title: str, schedule: Schedule, source: Source | None, asked_at: datetime) -> Reminder:
-    if reminder := reminders.twin(turn.caller, title, schedule, asked_at):
+def set_reminder(turn: Turn, title: str, schedule: Schedule, source: Source | None) -> Reminder:
+    if reminder := reminders.twin(turn.caller, title, schedule, turn.asked_at):
         wording.receipt(turn, "Already set", reminder, button("Delete", "reminder.delete", reminder=reminder.id))
     else:
-        reminder = reminders.create(turn.caller, title, schedule, asked_at, turn.now, source)
+        reminder = reminders.create(turn.caller, title, schedule, turn.asked_at, turn.now, source)
         wording.receipt(turn, "Reminder set", reminder, wording.undo("reminder.unset", reminder))
     return reminder
 
 
 def offer_choice(turn: Turn, choice: Choice, source: Source | None) -> None:
-    asked = {"title": choice.title, "source": source and asdict(source)}
-    buttons = [
-        button(wording.option(turn, option), "reminder.pick", schedule=timing.dump(option), **asked)
-        for option in choice.options
-    ]
-    awaits = button("", "reminder.answer", question=asdict(Question(choice.title, "")), source=asked["source"])
-    text = f"Which do you mean for “{escape(choice.title)}”? Nothing is set yet."
-    turn.say(text, Face(choice.title, buttons, asks=True, awaits=awaits))
+    buttons = [pick(wording.option(turn, option), choice.title, option, source) for option in choice.options]
+    face = Face(choice.title, buttons, asks=True, awaits=_awaiting(Question(choice.title, ""), source))
+    turn.say(f"Which do you mean for “{escape(choice.title)}”? Nothing is set yet.", face)
+
+
+def pick(label: str, title: str, schedule: Schedule, source: Source | None) -> Button:
+    """A button that sets a reminder."""
+    return button(label, "reminder.pick", title=title, schedule=timing.dump(schedule), source=source and asdict(source))
 
 
 def source_of(turn: Turn) -> Source | None:
@@ -69,7 +69,7 @@ def source_of(turn: Turn) -> Source | None:
 
 @capability.action("reminder.pick")
 def _pick(turn: Turn, title: str, schedule: dict[str, Any], source: dict[str, str] | None) -> None:
-    set_reminder(turn, title, timing.load(schedule), Source(**source) if source else None, turn.asked_at)
+    set_reminder(turn, title, timing.load(schedule), Source(**source) if source else None)
 
 
 @capability.action("reminder.answer")
@@ -85,10 +85,10 @@ def _answer(turn: Turn, text: str, question: dict[str, Any], source: dict[str, s
 
 def _take(turn: Turn, readings: tuple[Reading, ...]) -> bool:
     if any(reading.task for reading in readings):
-        raise Unanswered(lambda turn: turn.say("I can remind you at a time, but not do work then, so nothing is set."))
+        raise Unanswered(lambda turn: turn.say(_NO_TASKS), wants_action=True)
     readings = tuple(_point_at_quote(turn, reading) for reading in readings)
     if any(isinstance(reading, Unclear) for reading in readings):
-        raise Unanswered(partial(_follow_all, readings=readings))
+        raise Unanswered(partial(_follow_all, readings=readings), wants_action=True)
     _follow_all(turn, readings)
     return bool(readings)
 
@@ -101,15 +101,18 @@ def _follow_all(turn: Turn, readings: tuple[Reading, ...]) -> None:
 def _follow(turn: Turn, reading: Reading, source: Source | None) -> None:
     match reading:
         case Plan(title, schedule):
-            set_reminder(turn, title, schedule, source, turn.asked_at)
+            set_reminder(turn, title, schedule, source)
         case Choice():
             offer_choice(turn, reading, source)
         case Question():
-            awaits = button("", "reminder.answer", question=asdict(reading), source=source and asdict(source))
-            turn.say(escape(reading.text), Face(reading.title, asks=True, awaits=awaits))
+            turn.say(escape(reading.text), Face(reading.title, asks=True, awaits=_awaiting(reading, source)))
         case Unclear(title):
             reminders.check_title(title)
             _follow(turn, Question(title, _NOT_UNDERSTOOD), source)
+
+
+def _awaiting(question: Question, source: Source | None) -> Button:
+    return button("", "reminder.answer", question=asdict(question), source=source and asdict(source))
 
 
 def _point_at_quote(turn: Turn, reading: Reading) -> Reading:

@@ -41,7 +41,7 @@ def set_reminder(turn: Turn, text: str, when: str) -> Result:
     title, source = grammar.title_of(text) or text, setting.source_of(turn)
     match grammar.read_time(when, turn.asked_at):
         case Plan(schedule=schedule):
-            reminder = setting.set_reminder(turn, title, schedule, source, turn.asked_at)
+            reminder = setting.set_reminder(turn, title, schedule, source)
             return Result(f"Set: {_lines(turn, [reminder])}", [_fact(turn, reminder, "set")], acted=True)
         case Choice(options=options):
             setting.offer_choice(turn, Choice(title, options), source)
@@ -53,7 +53,7 @@ def set_reminder(turn: Turn, text: str, when: str) -> Result:
 
 @capability.tool("Delete a reminder.", acts=True, task="Its number, or words from its text")
 def delete_task(turn: Turn, task: str) -> Result:
-    found = reminders.search(turn.caller, task)
+    found = reminders.search(turn.caller, task, turn.now)
     if not found:
         raise Refusal("No reminder matches.")
     # A second deletion in one turn is deleting in bulk, which waits for the person's own tap.

@@ -1,0 +1,74 @@
+from tests.harness.world import GROUP, ONE, STRANGER, TWO
+
+
+async def two_reminders(world):
+    await world.ask("remind me in 1 minute to stretch")
+    await world.ask("remind me in 2 minutes to drink water")
+    return await world.advance(minutes=2)
+
+
+async def test_a_typed_label_answers_the_only_open_card_and_takes_its_buttons(world):
+    await world.ask("remind me in 1 minute to stretch")
+    [reminder] = await world.advance(minutes=1)
+    assert (await world.ask("done!")).text == "✅ Done: stretch"
+    assert reminder.buttons == {}
+
+
+async def test_a_number_answers_the_card_replied_to(world):
+    first, _ = await two_reminders(world)
+    assert (await world.ask("2", reply_to=first)).text.startswith("Snoozed: “stretch”")
+
+
+async def test_with_several_open_it_asks_which(world):
+    await two_reminders(world)
+    question = await world.ask("Done")
+    assert list(question.buttons) == ["Done: drink water", "Done: stretch"]
+    assert (await world.ask("2")).text == "✅ Done: stretch"
+    assert (await world.ask("done")).text == "✅ Done: drink water"
+
+
+async def test_a_number_after_chat_is_chat(world):
+    await world.ask("remind me tomorrow to stretch")
+    await world.ask("give me three names for a cat")
+    assert (await world.ask("1")).text == "Quite so."
+    assert "stretch" in (await world.ask("/tasks")).text
+
+
+async def test_made_up_button_data_does_nothing(world):
+    receipt = await world.ask("remind me tomorrow to stretch")
+    card = receipt.buttons["Undo"].partition(".")[0]
+    for data in (f"{card}.7", f"{card}.-1", "' OR 1=1 --", ""):
+        world.telegram.tap(ONE, receipt, data)
+    await world.settle()
+    assert "stretch" in (await world.ask("/tasks")).text
+    assert len(world.telegram.called("answerCallbackQuery")) == 4
+
+
+async def test_a_groups_card_works_for_any_member_but_no_stranger(world):
+    await world.ask("@troth_bot remind me in 1 minute to order lunch", chat=GROUP)
+    [reminder] = await world.advance(minutes=1)
+    await world.tap(reminder, "Done", STRANGER)
+    assert reminder.text == "⏰ order lunch"
+    await world.tap(reminder, "Done", TWO)
+    assert reminder.text == "✅ Done: order lunch (P12)"
+
+
+async def test_a_question_in_a_group_is_for_the_one_asked(world):
+    question = await world.ask("@troth_bot remind me to order lunch", chat=GROUP)
+    assert (await world.ask("noon", TWO, chat=GROUP, reply_to=question)).text == "Quite so."
+    assert "at 13:00" in (await world.ask("1pm", chat=GROUP, reply_to=question)).text
+
+
+async def test_a_deleted_card_is_answered_in_a_new_message(world):
+    receipt = await world.ask("remind me tomorrow to stretch")
+    world.telegram.posts.remove(receipt)
+    [answer] = await world.tap(receipt, "Undo")
+    assert answer.text == "Deleted: “stretch”"
+
+
+async def test_help_leads_with_plain_words_and_a_slip_gets_a_hint(world):
+    text = (await world.ask("/start")).text
+    assert text.index("remind me Friday") < text.index("/tasks")
+    assert "/people" not in text
+    assert (await world.ask("/task")).text == "I don't know /task. Did you mean /tasks?"
+    assert (await world.ask("/undo")).text == "There is nothing to undo."

@@ -1,0 +1,42 @@
+"""A clock that moves only when told to."""
+
+import asyncio
+from datetime import timedelta
+
+
+class MovedClock:
+    def __init__(self, now):
+        self._now = now
+        self.alarms = {}
+
+    def now(self):
+        return self._now
+
+    def monotonic(self):
+        return self._now.timestamp()
+
+    def set_alarm(self, name, at, ring):
+        self.alarms[name] = (at, ring)
+
+    async def sleep(self, seconds):
+        woken = asyncio.Event()
+        self.set_alarm(woken, self._now + timedelta(seconds=seconds), woken.set)
+        try:
+            await woken.wait()
+        finally:
+            self.alarms.pop(woken, None)
+
+    @property
+    def sleepers(self):
+        return sum(isinstance(name, asyncio.Event) for name in self.alarms)
+
+    def next_alarm(self):
+        """Housekeeping is left out, or a test of a week would stop at every minute of it."""
+        return min((at for name, (at, _) in self.alarms.items() if name != "Sweeper"), default=None)
+
+    def move_to(self, moment):
+        self._now = moment
+        for name, (at, ring) in list(self.alarms.items()):
+            if at <= moment:
+                del self.alarms[name]
+                ring()

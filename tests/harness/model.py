@@ -1,0 +1,70 @@
+"""A scripted model behind OpenAI's protocol."""
+
+import asyncio
+import itertools
+import json
+
+from aiohttp import web
+
+_ids = itertools.count()
+
+
+def call(name, **arguments):
+    return {
+        "id": f"call{next(_ids)}",
+        "type": "function",
+        "function": {"name": name, "arguments": json.dumps(arguments)},
+    }
+
+
+class FakeModel:
+    """Each request takes the next of `script`, and then `otherwise`. An answer is an HTTP status or a list of steps:
+    text to stream, a tool `call`, or an `asyncio.Event` to wait for. One step may stand alone."""
+
+    def __init__(self):
+        self.script = []
+        self.otherwise = "Quite so."
+        self.requests = []
+        self.keys = []
+
+    @property
+    def last(self):
+        return self.requests[-1]["messages"]
+
+    def hang(self):
+        """Make the next request wait until the returned event is set."""
+        release = asyncio.Event()
+        self.script.append([release, self.otherwise])
+        return release
+
+    async def handle(self, request):
+        self.requests.append(await request.json())
+        self.keys.append(request.headers.get("Authorization"))
+        answer = self.script.pop(0) if self.script else self.otherwise
+        if callable(answer):
+            answer = answer(self.requests[-1])
+        if isinstance(answer, int):
+            return web.json_response({"error": {"message": f"no: {self.last[-1]['content']}"}}, status=answer)
+        response = web.StreamResponse(headers={"Content-Type": "text/event-stream"})
+        await response.prepare(request)
+        calls = 0
+        for step in answer if isinstance(answer, list) else [answer]:
+            if isinstance(step, asyncio.Event):
+                await step.wait()
+            elif isinstance(step, str):
+                await _send(response, {"role": "assistant", "content": step})
+            else:
+                name, arguments = step["function"]["name"], step["function"]["arguments"]
+                first = step | {"index": calls, "function": {"name": name, "arguments": arguments[:5]}}
+                await _send(response, {"role": "assistant", "tool_calls": [first]})
+                await _send(response, {"tool_calls": [{"index": calls, "function": {"arguments": arguments[5:]}}]})
+                calls += 1
+        await _send(response, {}, "tool_calls" if calls else "stop")
+        await response.write(b"data: [DONE]\n\n")
+        return response
+
+
+async def _send(response, delta, finish=None):
+    choice = {"index": 0, "delta": delta, "finish_reason": finish}
+    chunk = {"id": "c", "object": "chat.completion.chunk", "created": 1, "model": "scripted", "choices": [choice]}
+    await response.write(f"data: {json.dumps(chunk)}\n\n".encode())

@@ -41,7 +41,9 @@ class Division:
 
 
 def divide(parser: Parser, request: Request) -> Division:
-    division = Division(list(request.anchored), mentions=list(mentions_in(parser, request.subject)))
+    division = Division(
+        list(request.anchored), mentions=list(islice(mentions_in(parser, request.subject), _MOST_MENTIONS + 1))
+    )
     if len(division.mentions) > _MOST_MENTIONS:
         division.contradictory = True
         return division

@@ -14,6 +14,8 @@ class Needs(Enum):
     """A subject only with "to" or the like, or a time: "set an alarm", but not "make the alarm louder"."""
     TIME = auto()
     """A time, and a subject only with "to" or the like: "ping me at 5", but not "ping me the link"."""
+    TIME_ANYWHERE = auto()
+    """Without one, "set an alert for price drops" asks for a watch."""
     REPEAT = auto()
     SOMETHING_TO_DO = auto()
     """As in "tell me to stand up", but not "tell me tomorrow's weather"."""
@@ -57,8 +59,9 @@ VERB_FRAME.means(
         "(dont|do not|never) let (me|us) forget|make sure [that] (i|we) (remember|dont forget|do not forget)": Frame(),
         "help me [to] remember|jog my memory|i (dont|do not) want to forget": Frame(),
         "keep (reminding|nagging|pinging) (me|us)": Frame(needs=Needs.REPEAT),
-        "wake (me|us) [up]|get (me|us) up|be (woken|awakened|waken|woke) [up]": Frame(WAKE_UP, Needs.NO_STRAY_WORDS),
-        "(make|help) me [to] (wake|get) up|make sure (i|im) (wake up|get up|up|awake)": Frame(WAKE_UP, Needs.TIME),
+        "wake (me|us) [up]|be (woken|awakened|waken|woke) [up]": Frame(WAKE_UP, Needs.NO_STRAY_WORDS),
+        "get (me|us) up|(make|help) me [to] (wake|get) up": Frame(WAKE_UP, Needs.TIME),
+        "make sure (i|im) (wake up|get up|up|awake)": Frame(WAKE_UP, Needs.TIME),
         "alarm me|ring (my phone|me)": Frame(ALARM, Needs.TIME),
         "remind|remember me|be (notified|alerted|pinged)": Frame(needs=Needs.TIME),
         "(ping|nudge|notify|alert|buzz|poke|prompt|bug|nag|warn|text|message|dm) (me|us)": Frame(needs=Needs.TIME),
@@ -80,7 +83,8 @@ OPENER = wording(
 NOUN_FRAME = Symbol[Frame]("noun_frame")
 NOUN_FRAME.means(
     {
-        "[a] [new] [calendar] (reminder|reminders|notification|alert)": Frame(needs=Needs.NO_STRAY_WORDS, is_set=True),
+        "[a] [new] [calendar] (reminder|reminders)": Frame(needs=Needs.NO_STRAY_WORDS, is_set=True),
+        "[a] [new] (notification|alert)": Frame(needs=Needs.TIME_ANYWHERE, is_set=True),
         "[an] [new] (alarm|alarms) [clock]": Frame(ALARM, Needs.NO_STRAY_WORDS, is_set=True),
         "[a] [new] (timer|countdown)": Frame(TIMER, Needs.NO_STRAY_WORDS, is_set=True),
         "[a] (wake [-] up|wakeup) [call|alarm]": Frame(WAKE_UP, Needs.NO_STRAY_WORDS, is_set=True),
@@ -94,7 +98,7 @@ FILLER = wording(
     "(to|and|that will) (remind|tell|alert|notify) (me|us)|reminding me|[and|to] (wake (me|us) [up]|get me up)",
 )
 
-CUES = frozenset(
+FRAME_CUES = frozenset(
     [
         "remind",
         "reminding",
@@ -111,27 +115,20 @@ CUES = frozenset(
         "countdown",
         "notification",
         "alert",
-        "wake",
-        "wakeup",
-        "woken",
-        "waken",
-        "awakened",
-        "awake",
         "notified",
         "alerted",
         "pinged",
+        "wake",
+        "wakeup",
+        "woken",
+        "woke",
+        "waken",
+        "awakened",
+        "awake",
         "me",
         "us",
         "phone",
         "up",
-        "every",
-        "everyday",
-        "daily",
-        "nightly",
-        "hourly",
-        "weekly",
-        "monthly",
-        "weekdays",
     ]
 )
-"""A request has one of these, unless it begins with a time."""
+"""Every frame has one of these, so they tell where to look. A new frame may need a new cue."""

@@ -3,7 +3,7 @@
 from core.schedule.grammar import lexicon
 from core.schedule.grammar.division import Division
 from core.schedule.grammar.engine import Parser, wording
-from core.schedule.grammar.frames import SIGN_OFF, Frame, Needs
+from core.schedule.grammar.frames import SIGN_OFF, TIMER, Frame, Needs
 from core.schedule.grammar.mentions import Role, mentions_in
 from core.schedule.grammar.parts import When
 from core.schedule.grammar.phrases import whens_of
@@ -43,15 +43,23 @@ def is_meant(parser: Parser, request: Request, division: Division) -> bool:
         words = []
     marked = labelled or (bool(words) and words[0] in lexicon.MARKERS)
     has_time = bool(division.when.said - {"vague"})
+    is_reminder = request.frame.title == Frame().title
     match request.frame.needs:
         case Needs.NOTHING:
             return bool(request.anchored) or not _asks_to_be_told_now(words, division.when)
         case Needs.NO_STRAY_WORDS:
             conditional = bool(words) and words[0] in lexicon.CONDITIONS | lexicon.QUALIFIERS | {"at", "in", "on"}
-            return has_time or marked or conditional or not words
+            return (
+                (has_time and (bool(request.anchored) or request.frame.title != TIMER))
+                or marked
+                or conditional
+                or not words
+            )
         case Needs.TIME:
             beside = bool(request.anchored) and (not words or marked or bool(division.when.offset))
-            return has_time and (beside or words[:1] in (["to"], ["about"]))
+            return has_time and (beside or (is_reminder and words[:1] in (["to"], ["about"])))
+        case Needs.TIME_ANYWHERE:
+            return has_time
         case Needs.REPEAT:
             return division.when.repeats
         case Needs.SOMETHING_TO_DO if not words:  # "let me know in 10 minutes"

@@ -11,7 +11,7 @@ from core.schedule.grammar import lexicon
 from core.schedule.grammar.compounds import split
 from core.schedule.grammar.division import Division, divide
 from core.schedule.grammar.engine import Parser
-from core.schedule.grammar.frames import CUES, Frame, Needs
+from core.schedule.grammar.frames import FRAME_CUES, Frame, Needs
 from core.schedule.grammar.intents import is_meant, unframed_request
 from core.schedule.grammar.leftovers import has_leftovers
 from core.schedule.grammar.parts import When
@@ -26,6 +26,7 @@ from core.schedule.grammar.tokens import MAX_LENGTH, tokenize
 from core.schedule.grammar.verdicts import lean_of, verdict
 
 _WORD = re.compile(r"\w+")
+_CUES = FRAME_CUES | {"every", "everyday", "daily", "nightly", "hourly", "weekly", "monthly", "weekdays"}
 _MOST_REQUESTS = 10
 _POINTERS = frozenset(["", "it", "that", "this", "then", "do it", "do that", "do this", "do so", "go", "something"])
 _ANY_MOMENT = datetime(2000, 1, 1, 12, tzinfo=ZoneInfo("UTC"))
@@ -66,9 +67,9 @@ def _is_a_lead_in(frame: Frame) -> bool:
 
 
 def _may_be_a_request(text: str) -> bool:
-    """A glance that spares most chat the parse."""
+    """A glance that spares most chat the parse: a request has a cue, or begins with a time."""
     words = [standard(word) for word in _WORD.findall(text)]
-    if not CUES.isdisjoint(words) or "*" in text:
+    if not _CUES.isdisjoint(words) or "*" in text:
         return True
     return any((word in PART.openings and word not in ("the", "a")) or word[0].isdigit() for word in words[:2])
 

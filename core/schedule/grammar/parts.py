@@ -210,6 +210,8 @@ class When:
 
     def merged(self, other: "When") -> "When | None":
         """Both together, or None if they disagree."""
+        if not self.said:
+            return other
         clashes = {name for name in self.said & other.said if getattr(self, name) != getattr(other, name)}
         if clashes == {"days"} and len(self.days) == len(other.days) == 1:
             day = self.days[0].agreed_with(other.days[0])

@@ -16,6 +16,7 @@ _JOINERS = frozenset([",", "-", "(", ")", "on", "at", "for", "and", "then", "but
 _ADJECTIVES = frozenset(["daily", "weekly", "monthly", "quarterly", "yearly", "annual", "nightly", "hourly", "weekday"])
 _NOT_NOUNS = FUNCTION_WORDS | TIME_WORDS | QUALIFIERS | {"alarm", "reminder", "remind"}
 _COUNTED = UNITS | MONTHS | {"times", "pm", "am"}
+_REGIONS = frozenset(["eastern", "central", "mountain", "pacific"])
 _MOST_PARTS = 16
 _MOST_JOINERS = 3
 
@@ -45,7 +46,7 @@ def phrase_at(parser: Parser, at: int, stop: int, *, bare: bool = False) -> Phra
         part = _next_part(parser, another[0] - 1, stop, When(vague=True), True) if another else None
         if not (part := part or _next_part(parser, at, stop, so_far, bare)):
             break
-        if parts and _describes_what_follows(parser.tokens, part, stop, so_far):
+        if parts and describes_what_follows(parser.tokens, part, stop, so_far):
             break
         joiners = {"and"} if another else {token.word for token in parser.tokens[at : part.start]}
         if _begins_another_time(part.when, so_far, joiners):
@@ -155,12 +156,15 @@ def _can_end_bare(tokens: Sequence[Token], part: Part, stop: int, expected: bool
     return expected and (word in VERBS or not (word.endswith("s") or word == "of"))
 
 
-def _describes_what_follows(tokens: Sequence[Token], part: Part, stop: int, so_far: When) -> bool:
-    """As in "at 9 *tomorrow's* meeting" or "tomorrow *weekly* report", where the subject has begun."""
+def describes_what_follows(tokens: Sequence[Token], part: Part, stop: int, so_far: When) -> bool:
+    """As in "at 9 *tomorrow's* meeting", "tomorrow *weekly* report" and "at 5 *Central* Park"."""
     if part.end == stop:
         return False
     following = tokens[part.end]
     is_adjective = part.end - part.start == 1 and tokens[part.start].word in _ADJECTIVES
     is_noun = following.kind is Kind.WORD and following.word not in _NOT_NOUNS
     is_verb = following.word in VERBS and not so_far.days
-    return following.word == "'s" or (is_adjective and is_noun and not is_verb)
+    is_place_name = (
+        tokens[part.end - 1].word in _REGIONS and following.text.istitle() and following.word not in _NOT_NOUNS
+    )
+    return following.word == "'s" or is_place_name or (is_adjective and is_noun and not is_verb)

@@ -1,12 +1,13 @@
 """Finds the requests in a message, and in each the words that ask and the time that stands beside them."""
 
+from bisect import bisect_left
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
 from core.schedule.grammar import lexicon
 from core.schedule.grammar.engine import Parser
-from core.schedule.grammar.frames import COURTESY, FILLER, NOUN_FRAME, OPENER, VERB_FRAME, Frame, Needs
-from core.schedule.grammar.phrases import Phrase, phrase_at
+from core.schedule.grammar.frames import COURTESY, FILLER, FRAME_CUES, NOUN_FRAME, OPENER, VERB_FRAME, Frame, Needs
+from core.schedule.grammar.phrases import Phrase, describes_what_follows, phrase_at
 from core.schedule.grammar.tokens import Kind, Token
 
 PAUSES = frozenset([",", ":", "-", ".", ";", "!", "?", "\n", "…"])
@@ -16,6 +17,7 @@ _POLITE_OPENINGS = frozenset(["please", "can", "could"])
 _BEFORE_A_TIME = frozenset(["for", "at", "on", "("]) | PAUSES - SENTENCE_ENDS
 _NOT_NAMES = lexicon.FUNCTION_WORDS | lexicon.VERBS | lexicon.QUALIFIERS | lexicon.REPORTING | lexicon.CONDITIONS
 _NOT_ALONE = frozenset(["first", "second", "third", "eve"])
+_LONGEST_LEAD_IN = 60
 _MOST_ANCHORED = 16
 
 
@@ -59,7 +61,7 @@ def after_frame(parser: Parser, frame: Frame, anchored: Phrase, at: int, start: 
         if not phrase and not filler and _may_precede_a_time(parser, frame, at):
             filler_follows = parser.longest(FILLER, at + 1)
             phrase = () if filler_follows else phrase_at(parser, at + 1, stop, bare=expected and frame.is_set)
-        if phrase and not _begins_the_subject(parser, phrase) and len(anchored) < _MOST_ANCHORED:
+        if phrase and not _begins_the_subject(parser, phrase, anchored) and len(anchored) < _MOST_ANCHORED:
             anchored, at = anchored + phrase, phrase[-1].end
         elif filler:
             at = filler[0] - (tokens[filler[0] - 1].word in ("at", "for"))  # which belongs to the time
@@ -76,7 +78,7 @@ def lead_in(parser: Parser, at: int) -> tuple[int, Phrase]:
     while at < len(parser.tokens):
         if phrase := phrase_at(parser, at + (parser.tokens[at].word == "for"), len(parser.tokens)):
             anchored, at = (anchored + phrase)[:_MOST_ANCHORED], phrase[-1].end
-        elif parser.tokens[at].word in PAUSES or _is_emoji(parser.tokens[at]):
+        elif parser.tokens[at].word in PAUSES | {")"} or _is_emoji(parser.tokens[at]):
             at += 1
         elif courtesy := parser.longest(COURTESY, at):
             # "Don't forget to" is a courtesy before "set an alarm", and is itself the frame before "call Mum".
@@ -90,9 +92,10 @@ def lead_in(parser: Parser, at: int) -> tuple[int, Phrase]:
 
 
 def _frames(parser: Parser) -> Iterator[Request]:
+    cues = [at for at, token in enumerate(parser.tokens) if token.word in FRAME_CUES]
     at = 0
-    while at < len(parser.tokens):
-        if not _begins_a_clause(parser, at):
+    while cues and at <= cues[-1]:
+        if cues[bisect_left(cues, at)] > at + _LONGEST_LEAD_IN or not _begins_a_clause(parser, at):
             at += 1
             continue
         frame_start, anchored = lead_in(parser, at)
@@ -165,11 +168,14 @@ def _pauses_before_filler(parser: Parser, at: int) -> bool:
     return parser.tokens[at].word in PAUSES and parser.longest(FILLER, at + 1) is not None
 
 
-def _begins_the_subject(parser: Parser, phrase: Phrase) -> bool:
+def _begins_the_subject(parser: Parser, phrase: Phrase, anchored: Phrase) -> bool:
     """As "tomorrow" does in "a reminder for tomorrow's meeting"."""
     end = phrase[-1].end
     if end == len(parser.tokens):
         return False
+    dated = next((part.when for part in anchored if part.when.days), None)
+    if dated and describes_what_follows(parser.tokens, phrase[0], len(parser.tokens), dated):
+        return True
     possessive = parser.tokens[end].word == "'s" or parser.tokens[end - 1].word in ("todays", "tomorrows")
     is_one_word = end - phrase[0].start == 1
     return possessive or (

@@ -12,7 +12,7 @@ from core.schedule.grammar.resolve import Lean
 from core.schedule.grammar.resolve.hours import HOUR
 from core.schedule.grammar.resolve.one_off import zone_of
 from core.schedule.grammar.rules import CHANGE
-from core.schedule.grammar.tokens import MAX_LENGTH, tokenize
+from core.schedule.grammar.tokens import readable, tokenize
 from core.schedule.grammar.verdicts import verdict
 from core.schedule.timing import Days, Interval, Monthly, MonthlyByWeekday, Once, Repeat, Schedule, Several, Weekly
 from core.schedule.timing.wall import utc, wall_time
@@ -142,7 +142,7 @@ def _clock(clock: time) -> Clock:
 
 
 def _shift(text: str, now: datetime) -> Span | None:
-    parser = Parser(tokenize(text[:MAX_LENGTH]), now)
+    parser = Parser(tokenize(readable(text)), now)
     found = parser.longest(CHANGE, 0)
     is_all = found and all(token.word in PAUSES | {"please"} for token in parser.tokens[found[0] :])
     return found[1] if found and is_all else None

@@ -87,13 +87,18 @@ def _take_adverbs(parser: Parser, request: Request, division: Division) -> None:
             division.possible += core
         else:
             division.taken += core
-    ends = {part.end for part in division.taken}
-    starts = {part.start for part in division.taken}
+    _take_limits(parser, limits, division)
+
+
+def _take_limits(parser: Parser, limits: list[Part], division: Division) -> None:
+    """Away from the rest of the time, a limit may be the subject's: "every Monday, to plan for two weeks"."""
     for part in limits:
-        beside = bool({part.start, part.start - 1} & ends) or part.end in starts
+        beside = any(part.start - taken.end in (0, 1) or part.end == taken.start for taken in division.taken)
+        if not beside and part.when.start and parser.tokens[part.start].word == "from":  # "the notes from Friday"
+            continue
         if _shapes(division.when, part.when, beside):
-            (division.possible if part.when.count and not beside else division.taken).append(part)
-            ends.add(part.end)
+            in_doubt = not beside and (part.when.count or (part.when.lasting and division.when.days))
+            (division.possible if in_doubt else division.taken).append(part)
 
 
 def _says_when(parser: Parser, request: Request, mention: Mention) -> bool:
@@ -140,6 +145,8 @@ def _could_be_the_subjects(parser: Parser, request: Request, anchored: When, phr
     when = Mention(phrase, Role.ADVERB).when
     before = {token.word for token in parser.tokens[request.subject.start + 1 : phrase[0].start]}
     if anchored.said and not anchored.repeats and not before.isdisjoint(_CLAUSE_WORDS):  # "to say we leave on Friday"
+        return True
+    if when.within and (anchored.days or anchored.repeats):  # "on Friday to book the hall next week"
         return True
     if when.repeats:
         return any(day.dated for day in anchored.days)

@@ -4,6 +4,7 @@ from enum import Enum, auto
 from typing import NamedTuple
 
 from core.schedule.grammar.engine import Symbol, wording
+from core.schedule.grammar.lexicon import words
 
 
 class Needs(Enum):
@@ -29,6 +30,11 @@ class Frame(NamedTuple):
     is_set: bool = False
     """Whether it is a thing to be set, so that "for 5pm" is its time wherever that stands."""
     task: bool = False
+
+    @property
+    def is_reminder(self) -> bool:
+        """As opposed to an alarm or a timer."""
+        return self.title == Frame().title
 
 
 ALARM, TIMER, WAKE_UP = "Alarm", "Timer", "Wake up"
@@ -98,37 +104,8 @@ FILLER = wording(
     "(to|and|that will) (remind|tell|alert|notify) (me|us)|reminding me|[and|to] (wake (me|us) [up]|get me up)",
 )
 
-FRAME_CUES = frozenset(
-    [
-        "remind",
-        "reminding",
-        "reminded",
-        "reminder",
-        "reminders",
-        "remindme",
-        "remember",
-        "forget",
-        "memory",
-        "alarm",
-        "alarms",
-        "timer",
-        "countdown",
-        "notification",
-        "alert",
-        "notified",
-        "alerted",
-        "pinged",
-        "wake",
-        "wakeup",
-        "woken",
-        "woke",
-        "waken",
-        "awakened",
-        "awake",
-        "me",
-        "us",
-        "phone",
-        "up",
-    ]
+FRAME_CUES = words(
+    "remind reminding reminded reminder reminders remindme remember forget memory alarm alarms timer countdown "
+    "notification alert notified alerted pinged wake wakeup woken woke waken awakened awake me us phone up"
 )
 """Every frame has one of these, so they tell where to look. A new frame may need a new cue."""

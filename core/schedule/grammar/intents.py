@@ -10,32 +10,20 @@ from core.schedule.grammar.phrases import whens_of
 from core.schedule.grammar.requests import PAUSES, SENTENCE_ENDS, Request, lead_in
 from core.schedule.grammar.tokens import Kind
 
-_FACTS = frozenset(
-    [
-        "list",
-        "reminders",
-        "name",
-        "names",
-        "number",
-        "address",
-        "password",
-        "date",
-        "total",
-        "amount",
-        "balance",
-        "last",
-        "previous",
-        "earlier",
-    ]
+_FACTS = lexicon.words(
+    "list reminders name names number address password date total amount balance last previous earlier"
 )
 """What people ask to be reminded *of* when they want to be told now."""
 _AGENDA = frozenset(["schedule", "agenda", "appointments", "meetings", "events", "plans", "tasks", "alarms"])
+_ASKING = frozenset(["is", "'s", "are", "was", "were", "do", "does", "did"])
 _DUTY = wording("duty", "[,] i ((need|have|have got) to|must|gotta)")
 _CLAUSE_WORDS = lexicon.AUXILIARIES | lexicon.QUESTION_WORDS | {"that", "i", "we", "cron", "script", "code"}
+_OPENS_A_TIME = lexicon.CONDITIONS | lexicon.QUALIFIERS | {"at", "in", "on"}
 _OBJECTS = lexicon.DETERMINERS - {"that", "this", "'s"} | {"me", "us"}
 
 
 def is_meant(parser: Parser, request: Request, division: Division) -> bool:
+    """Whether a frame has what it needs to be a request."""
     words = [parser.tokens[at].word for at in request.subject]
     labelled = words[:1] in ([":"], ["-"], [","])
     words = [word for word in words if word not in PAUSES]
@@ -43,21 +31,15 @@ def is_meant(parser: Parser, request: Request, division: Division) -> bool:
         words = []
     marked = labelled or (bool(words) and words[0] in lexicon.MARKERS)
     has_time = bool(division.when.said - {"vague"})
-    is_reminder = request.frame.title == Frame().title
     match request.frame.needs:
         case Needs.NOTHING:
             return bool(request.anchored) or not _asks_to_be_told_now(words, division.when)
         case Needs.NO_STRAY_WORDS:
-            conditional = bool(words) and words[0] in lexicon.CONDITIONS | lexicon.QUALIFIERS | {"at", "in", "on"}
-            return (
-                (has_time and (bool(request.anchored) or request.frame.title != TIMER))
-                or marked
-                or conditional
-                or not words
-            )
+            is_timed = has_time and (bool(request.anchored) or request.frame.title != TIMER)
+            return not words or marked or is_timed or words[0] in _OPENS_A_TIME
         case Needs.TIME:
             beside = bool(request.anchored) and (not words or marked or bool(division.when.offset))
-            return has_time and (beside or (is_reminder and words[:1] in (["to"], ["about"])))
+            return has_time and (beside or (request.frame.is_reminder and words[:1] in (["to"], ["about"])))
         case Needs.TIME_ANYWHERE:
             return has_time
         case Needs.REPEAT:
@@ -77,14 +59,11 @@ def _asks_to_be_told_now(words: list[str], when: When) -> bool:
         return False
     if topic[0] in lexicon.QUESTION_WORDS | lexicon.AUXILIARIES - {"do", "have", "be", "may"}:
         return True
-    if topic[0] in ("when", "if"):
-        asked = words[0] == "of" or topic[1:2] in (["is"], ["'s"], ["was"], ["did"], ["does"], ["do"], ["are"])
-        return (
-            asked
-            or "last" in topic
-            or topic[-1] in ("is", "was", "are", "were", "due")
-            or (topic[0] == "if" and "to" not in topic)
-        )
+    if topic[0] == "if":  # "if I locked the door", unlike "if it rains, to shut it"
+        return "to" not in topic
+    if topic[0] == "when":  # "when the bus is due", unlike "when I get home"
+        inverted = not _ASKING.isdisjoint(topic[1:2])
+        return words[0] == "of" or inverted or "last" in topic or topic[-1] in _ASKING | {"due"}
     if words[0] == "of" and not _AGENDA.isdisjoint(topic):
         return not when.timed and not when.repeats
     is_topic = words[0] in ("of", "the", "my")

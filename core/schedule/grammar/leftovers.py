@@ -9,7 +9,7 @@ from itertools import pairwise
 
 from core.schedule.grammar import lexicon
 from core.schedule.grammar.division import Division
-from core.schedule.grammar.mentions import Role
+from core.schedule.grammar.mentions import AUXILIARY_FIELDS, Role
 from core.schedule.grammar.requests import PAUSES, Request
 from core.schedule.grammar.tokens import Kind, Token
 
@@ -17,12 +17,15 @@ _FIGURES = (Kind.NUMBER, Kind.DECIMAL, Kind.ORDINAL, Kind.CLOCK, Kind.DATE, Kind
 _ALWAYS_TIMES = (Kind.CLOCK, Kind.STAMP, Kind.CRON)
 _SOFT_ONCE_TIMED = frozenset(["before", "after", "since"])
 _SOME = frozenset(["few", "several", "some", "next", "one"])
+_ADDING = frozenset(["and", "then", "also"])
 _NEARBY = 6
 
 
 def has_leftovers(tokens: Sequence[Token], request: Request, division: Division) -> bool:
     return (
         _strays_after_the_frame(tokens, request, division)
+        or _took_a_count_for_the_time(tokens, request, division)
+        or _adds_to_the_time(tokens, request, division)
         or _strays_beside_a_phrase(tokens, request, division)
         or _strays_in_the_subject(tokens, request, division)
     )
@@ -51,6 +54,33 @@ def _strays_after_the_frame(tokens: Sequence[Token], request: Request, division:
     # "Remind me wendsy at 2 to call": the subject begins at "to", so what precedes it is part of the time.
     before_a_verb = any(word == "to" and verb in lexicon.VERBS for word, verb in pairwise(words))
     return before_a_verb and first.word not in lexicon.PRONOUNS and not request.frame.task
+
+
+def _took_a_count_for_the_time(tokens: Sequence[Token], request: Request, division: Division) -> bool:
+    """As in "a reminder for 2 people at 5pm"."""
+    if not request.anchored or not request.subject or request.anchored[-1].end != request.subject.start:
+        return False
+    number, following = tokens[request.subject.start - 1 : request.subject.start + 1]
+    may_count = number.kind is Kind.NUMBER and following.word not in lexicon.MARKERS | lexicon.VERBS | PAUSES
+    rivals = (mention for mention in division.mentions if mention.role is Role.ADVERB and mention.when.clocks)
+    return may_count and bool(request.anchored[-1].when.clocks) and any(rivals)
+
+
+def _adds_to_the_time(tokens: Sequence[Token], request: Request, division: Division) -> bool:
+    """As in "at 9 to take my pills, and again at 5" or "at 9 to call Bob, London time"."""
+    used = {*division.taken, *division.borrowed, *division.possible}
+    for mention in division.mentions:
+        start, end = mention.phrase[0].start, mention.phrase[-1].end
+        before, first = tokens[start - 1].word if start > request.subject.start else "", tokens[start].word
+        if before == "again" and request.anchored and tokens[start - 2].word in _ADDING:
+            return True
+        if not used.isdisjoint(mention.phrase):
+            continue
+        if mention.role is Role.ADVERB and {before, first} & _ADDING and mention.when.said - AUXILIARY_FIELDS:
+            return True
+        if mention.when.said == {"zone"} and tokens[end - 1].word == "time" and division.when.clocks:
+            return end == request.subject.stop or tokens[end].word in PAUSES
+    return False
 
 
 def _strays_beside_a_phrase(tokens: Sequence[Token], request: Request, division: Division) -> bool:

@@ -1,40 +1,40 @@
 """Classes of word that tell a request's time from its subject. All are in their standard spelling."""
 
 
-def _words(text: str) -> frozenset[str]:
+def words(text: str) -> frozenset[str]:
     return frozenset(text.split())
 
 
-DETERMINERS = _words("a an the my our your his her their its this that these those some any all another 's")
-PRONOUNS = _words("i im ive id ill me we us you he him she it they them there everyone someone")
-PREPOSITIONS = _words("to for about of on at in with from by re regarding via into off up out over back down")
-CONJUNCTIONS = _words("and but or so then because as if that when while since please thanks too again instead")
-AUXILIARIES = _words(
+DETERMINERS = words("a an the my our your his her their its this that these those some any all another 's")
+PRONOUNS = words("i im ive id ill me we us you he him she it they them there everyone someone")
+PREPOSITIONS = words("to for about of on at in with from by re regarding via into off up out over back down")
+CONJUNCTIONS = words("and but or so then because as if that when while since please thanks too again instead")
+AUXILIARIES = words(
     "is are was were am be been do does did has have had will would can could should shall may might must "
     "isnt arent wasnt doesnt didnt wont cant"
 )
-QUESTION_WORDS = _words("what whats how where who whom whose which why whether")
-NEGATIONS = _words("dont not never no stop neednt")
-REPORTING = _words("said says saying wrote writes typed type translate phrase sentence means mean example command")
+QUESTION_WORDS = words("what whats how where who whom whose which why whether")
+NEGATIONS = words("dont not never no stop neednt")
+REPORTING = words("said says saying wrote writes typed type translate phrase sentence means mean example command")
 FUNCTION_WORDS = DETERMINERS | PRONOUNS | PREPOSITIONS | CONJUNCTIONS | AUXILIARIES | QUESTION_WORDS | NEGATIONS
 
-MARKERS = _words("to that about of for re regarding not")
+MARKERS = words("to that about of for re regarding not")
 """These bring in the subject: "remind me *to* call", "a reminder *about* the rent"."""
 
-CONDITIONS = _words("when whenever once after before until unless while during upon if")
-CORRECTIONS = _words("no not wait actually sorry rather or oops maybe")
-EXCEPTIONS = _words("except excluding unless until skip skipping")
-HOMONYMS = _words("sat sun wed mon mar may march august eve tomo min sec mo")
+CONDITIONS = words("when whenever once after before until unless while during upon if")
+CORRECTIONS = words("no not wait actually sorry rather or oops maybe")
+EXCEPTIONS = words("except excluding unless until skip skipping")
+HOMONYMS = words("sat sun wed mon mar may march august eve tomo min sec mo")
 """As they were typed: time words that are ordinary words or names as well."""
 
-MONTHS = _words("january february march april may june july august september october november december")
-UNITS = _words("seconds minute minutes hour hours day days week weeks fortnight month months year years weekend")
-TIME_WORDS = _words(
+MONTHS = words("january february march april may june july august september october november december")
+UNITS = words("seconds minute minutes hour hours day days week weeks fortnight month months year years weekend")
+TIME_WORDS = words(
     "every everyday today tomorrow tonight yesterday pm oclock noon midnight "
     "monday tuesday wednesday thursday friday saturday sunday weekday weekdays"
 )
 """Never part of a subject by accident, so one that no rule has read is a sign of a misreading."""
-VAGUE_TIMES = _words(
+VAGUE_TIMES = words(
     "breakfast lunch dinner supper bedtime dinnertime teatime dawn dusk sunrise sunset sundown payday work school bed "
     "spring summer autumn fall winter weekend"
 )
@@ -42,14 +42,14 @@ VAGUE_TIMES = _words(
 QUALIFIERS = (
     UNITS
     | EXCEPTIONS
-    | _words(
+    | words(
         "every next last past following previous other alternate early late mid half quarter or between through "
         "before after since ago ish times twice time timezone starting ending bimonthly semimonthly"
     )
 )
 """Next to a time phrase, one of these probably changes its meaning."""
 
-ASSISTANT_VERBS = _words(
+ASSISTANT_VERBS = words(
     """
     aggregate alert analyse analyze archive ask audit back backup brief build calculate check clean clear collect
     compare compile compress compute copy crawl create delete deploy digest download draft dump email empty export
@@ -60,7 +60,7 @@ ASSISTANT_VERBS = _words(
     """
 )
 """Work that the assistant might be told to do."""
-PERSONAL_VERBS = _words(
+PERSONAL_VERBS = words(
     """
     add apply ask attend bake be book bring brush buy call cancel change charge close come confirm cook do drink drive
     drop eat exercise feed file fill finish fix follow go hand invite join leave lock make meditate meet move open

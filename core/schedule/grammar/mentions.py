@@ -34,7 +34,18 @@ class Mention(NamedTuple):
 AUXILIARY_FIELDS = LIMIT_FIELDS | {"zone", "vague"}
 """Fields that are no time by themselves."""
 
-_LABELLING = (lexicon.DETERMINERS - {"that", "this"}) | {"for", "to", "about", "of", "from", "good", "happy", "merry"}
+_LABELLING = (lexicon.DETERMINERS - {"that", "this"}) | {
+    "for",
+    "to",
+    "about",
+    "of",
+    "from",
+    "good",
+    "happy",
+    "merry",
+    "plan",
+    "review",
+}
 _OWN_PREPOSITIONS = frozenset(["at", "on", "in", "every", "around", "after", "within", "starting", "between", "until"])
 _ADVERBS = frozenset(["today", "tomorrow", "tonight", "everyday", "this", "next"])
 _NOT_NOUNS = (
@@ -92,7 +103,9 @@ def _role(tokens: Sequence[Token], phrase: Phrase, span: range) -> Role | None:
         return Role.DOUBTFUL
     if first.word == "by":
         return Role.DEADLINE
-    if first.word in _OWN_PREPOSITIONS or first.word == "for":
+    if first.word == "for":  # "for three days" and "for the rest of the week", but not "plan for next week"
+        return Role.LABEL if phrase[0].when.within and tokens[start + 1].word != "the" else Role.ADVERB
+    if first.word in _OWN_PREPOSITIONS:
         return Role.ADVERB
     if before in _LABELLING or (noun_follows and first.word not in _ADVERBS):
         return Role.LABEL

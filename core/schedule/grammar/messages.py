@@ -22,13 +22,13 @@ from core.schedule.grammar.requests import Request, framed_requests
 from core.schedule.grammar.rules import PART
 from core.schedule.grammar.spelling import standard
 from core.schedule.grammar.titles import title_from
-from core.schedule.grammar.tokens import MAX_LENGTH, tokenize
+from core.schedule.grammar.tokens import readable, tokenize
 from core.schedule.grammar.verdicts import lean_of, verdict
 
 _WORD = re.compile(r"\w+")
 _CUES = FRAME_CUES | {"every", "everyday", "daily", "nightly", "hourly", "weekly", "monthly", "weekdays"}
 _MOST_REQUESTS = 10
-_POINTERS = frozenset(["", "it", "that", "this", "then", "do it", "do that", "do this", "do so", "go", "something"])
+_POINTERS = frozenset(["", "it", "that", "this", "then", "do it", "do that", "do this", "do so", "something"])
 _ANY_MOMENT = datetime(2000, 1, 1, 12, tzinfo=ZoneInfo("UTC"))
 
 
@@ -37,13 +37,13 @@ def read(text: str, now: datetime, *, command: bool = False) -> tuple[Reading, .
 
     `now` is when it was sent, in the sender's zone. With `command`, the text is what followed /remind.
     """
-    head = text[:MAX_LENGTH]
+    head = readable(text)
     if not command and not _may_be_a_request(head):
         return ()
     parser = Parser(tokenize(head), now)
     requests = _requests(parser, command)
     readings = tuple(_readings(head, parser, requests[:_MOST_REQUESTS], now))
-    if readings and (len(text) > MAX_LENGTH or len(requests) > _MOST_REQUESTS):
+    if readings and (head != text or len(requests) > _MOST_REQUESTS):
         return (Unclear(readings[0].title, readings[0].task),)
     return readings
 
@@ -54,7 +54,7 @@ def title_of(text: str) -> str:
     Time words go only along with such a lead-in. In a bare subject they are there on purpose.
     """
     parser = Parser(tokenize(text), _ANY_MOMENT)
-    requests = framed_requests(parser, command=False) if len(text) <= MAX_LENGTH else []
+    requests = framed_requests(parser, command=False) if readable(text) == text else []
     if requests and not requests[0].context and _is_a_lead_in(requests[0].frame):
         request = replace(requests[0], subject=range(requests[0].subject.start, len(parser.tokens)))
         return _title(text, parser, request, divide(parser, request))
@@ -63,7 +63,7 @@ def title_of(text: str) -> str:
 
 def _is_a_lead_in(frame: Frame) -> bool:
     """As "remind me" is. In a bare subject, "set an alarm" or "tell me" is the thing to be done."""
-    return frame.title == Frame().title and frame.needs in (Needs.NOTHING, Needs.NO_STRAY_WORDS)
+    return frame.is_reminder and frame.needs in (Needs.NOTHING, Needs.NO_STRAY_WORDS)
 
 
 def _may_be_a_request(text: str) -> bool:
@@ -129,6 +129,6 @@ def _title(text: str, parser: Parser, request: Request, division: Division | Non
         words = [parser.tokens[at].word for at in subject]
         todo = (at for at, pair in enumerate(pairwise(words)) if pair[0] == "to" and pair[1] in lexicon.VERBS)
         if words and words[0] not in lexicon.VERBS | lexicon.MARKERS and not request.stated:
-            subject = subject[next(todo, 0) :]
+            subject = subject[next(todo, words.index("to") if "to" in words and not division else 0) :]
         taken = [part for part in taken if not part.when.offset or part.end >= subject.stop - 1]
     return title_from(text, parser, subject, taken) or request.frame.title

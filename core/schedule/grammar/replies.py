@@ -11,7 +11,7 @@ from core.schedule.grammar.phrases import Part, phrase_at, whens_of, with_lastin
 from core.schedule.grammar.readings import Choice, Plan, Question, Reading, Unclear
 from core.schedule.grammar.requests import PAUSES
 from core.schedule.grammar.resolve import Lean
-from core.schedule.grammar.tokens import MAX_LENGTH, tokenize
+from core.schedule.grammar.tokens import readable, tokenize
 from core.schedule.grammar.verdicts import lean_of, verdict
 
 Reply = Plan | Choice | Question | None
@@ -51,12 +51,12 @@ def read_answer(text: str, now: datetime, question: Question) -> Reply:
         return None
     whens = [_corrected(known, when) for when in whens]
     notes = "\n".join([*question.known.splitlines()[-_MOST_NOTES:], _note(now, text)])
-    lean = lean_of([token.word for token in tokenize(question.title[:MAX_LENGTH])])
+    lean = lean_of([token.word for token in tokenize(readable(question.title))])
     return decided(verdict([whens], now, lean, title=question.title, task=question.task, known=notes))
 
 
 def only_a_time(text: str, now: datetime) -> list[When] | None:
-    if len(text) > MAX_LENGTH:
+    if readable(text) != text:
         return None
     text = _CRON_MACROS.get(text.strip(), text)
     if _BARE_CRON.fullmatch(text.strip()):  # in a sentence it would need a star to be told from other numbers

@@ -41,8 +41,8 @@ def framed_requests(parser: Parser, *, command: bool) -> list[Request]:
     found = list(_frames(parser))
     if command and (not found or found[0].start > 0 or not _opens_a_command(found[0])):
         skip = 1 if parser.tokens and parser.tokens[0].word in ("me", "us") else 0
-        found = [after_frame(parser, Frame(), (), skip), *(later for later in found if later.start > skip)]
-        found[1:] = [later for later in found[1:] if later.start >= found[0].subject.start]
+        implied = after_frame(parser, Frame(), (), skip)
+        found = [implied, *(later for later in found if later.start > implied.subject.start)]
     if not found or _is_only_talk(parser, found[0].start):
         return []
     stops = [request.start for request in found[1:]] + [len(parser.tokens)]
@@ -56,7 +56,7 @@ def after_frame(parser: Parser, frame: Frame, anchored: Phrase, at: int, start: 
     tokens, stop = parser.tokens, len(parser.tokens)
     while at < stop:
         expected = not any(part.when.exact for part in anchored)
-        filler = parser.longest(FILLER, at) if frame.is_set or frame.title != Frame().title else None
+        filler = parser.longest(FILLER, at) if frame.is_set or not frame.is_reminder else None
         phrase = () if filler else phrase_at(parser, at, stop, bare=expected)
         if not phrase and not filler and _may_precede_a_time(parser, frame, at):
             filler_follows = parser.longest(FILLER, at + 1)
@@ -75,9 +75,9 @@ def after_frame(parser: Parser, frame: Frame, anchored: Phrase, at: int, start: 
 def lead_in(parser: Parser, at: int) -> tuple[int, Phrase]:
     """Pass over the courtesies and times that may come before a frame."""
     anchored: Phrase = ()
-    while at < len(parser.tokens):
+    while at < len(parser.tokens) and len(anchored) < _MOST_ANCHORED:
         if phrase := phrase_at(parser, at + (parser.tokens[at].word == "for"), len(parser.tokens)):
-            anchored, at = (anchored + phrase)[:_MOST_ANCHORED], phrase[-1].end
+            anchored, at = anchored + phrase, phrase[-1].end
         elif parser.tokens[at].word in PAUSES | {")"} or _is_emoji(parser.tokens[at]):
             at += 1
         elif courtesy := parser.longest(COURTESY, at):
@@ -178,9 +178,8 @@ def _begins_the_subject(parser: Parser, phrase: Phrase, anchored: Phrase) -> boo
         return True
     possessive = parser.tokens[end].word == "'s" or parser.tokens[end - 1].word in ("todays", "tomorrows")
     is_one_word = end - phrase[0].start == 1
-    return possessive or (
-        is_one_word and (phrase[0].when.zone is not None or parser.tokens[end - 1].word in _NOT_ALONE)
-    )
+    needs_company = phrase[0].when.zone is not None or parser.tokens[end - 1].word in _NOT_ALONE
+    return possessive or (is_one_word and needs_company)
 
 
 def _is_a_name(token: Token) -> bool:

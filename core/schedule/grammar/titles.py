@@ -40,7 +40,7 @@ def _belongs_to_the_cut(parser: Parser, at: int, cut: set[int]) -> bool:
     if word in ("(", ")"):
         return (at + 1 if word == "(" else at - 1) in cut and _bracketed(parser, at, cut)
     between = at - 1 in cut and (at + 1 in cut or at + 2 in cut) and word in _LINKS | {"on", "at", "only", "again"}
-    return between or (at + 1 in cut and word in _SEPARATORS | {"for"})
+    return between or (at + 1 in cut and word in _SEPARATORS | {"for", "only"})
 
 
 def _bracketed(parser: Parser, at: int, cut: set[int]) -> bool:

@@ -3,9 +3,10 @@
 import re
 from collections.abc import Iterator
 from enum import Enum
+from itertools import islice
 from typing import NamedTuple
 
-from core.schedule.grammar.lexicon import VERBS
+from core.schedule.grammar.lexicon import VERBS, words
 from core.schedule.grammar.spelling import standard
 
 MAX_LENGTH = 2000
@@ -43,44 +44,19 @@ class Token(NamedTuple):
 
 
 _TOKEN = re.compile("|".join(f"(?P<{kind.name}>{kind.value})" for kind in Kind), re.IGNORECASE)
-_ABBREVIATIONS = frozenset(
-    [
-        "mon",
-        "tue",
-        "tues",
-        "wed",
-        "thu",
-        "thur",
-        "thurs",
-        "fri",
-        "sat",
-        "sun",
-        "jan",
-        "feb",
-        "mar",
-        "apr",
-        "jun",
-        "jul",
-        "aug",
-        "sep",
-        "sept",
-        "oct",
-        "nov",
-        "dec",
-        "st",
-        "min",
-        "mins",
-        "hr",
-        "hrs",
-        "sec",
-        "secs",
-        "approx",
-        "mr",
-        "mrs",
-        "ms",
-        "dr",
-    ]
+_FIGURE = re.compile(r"\d+")
+_MOST_FIGURES = 100
+_ABBREVIATIONS = words(
+    "mon tue tues wed thu thur thurs fri sat sun jan feb mar apr jun jul aug sep sept oct nov dec st min mins hr "
+    "hrs sec secs approx mr mrs ms dr"
 )
+
+
+def readable(text: str) -> str:
+    """As much of a text as is read. A figure costs far more to parse than a word, so there is a limit on those too."""
+    head = text[:MAX_LENGTH]
+    one_too_many = next(islice(_FIGURE.finditer(head), _MOST_FIGURES, None), None)
+    return head[: one_too_many.start()] if one_too_many else head
 
 
 def tokenize(text: str) -> list[Token]:

@@ -6,7 +6,7 @@ from zoneinfo import ZoneInfo
 from core.schedule.grammar.engine import Symbol
 from core.schedule.grammar.parts import Clock, Day, Daypart, Span, Stretch, Unit, When
 from core.schedule.grammar.rules import limits, zones  # noqa: F401 (their symbols are named in patterns)
-from core.schedule.grammar.rules.clocks import END_OF_WORK, NIGHT
+from core.schedule.grammar.rules.clocks import AFTERNOON, END_OF_WORK, MORNING, NIGHT
 from core.schedule.grammar.rules.dates import calendar_day
 from core.schedule.grammar.rules.days import days_from_now
 from core.schedule.grammar.tokens import Kind
@@ -86,6 +86,13 @@ def _dayparts(dayparts: tuple[Daypart, ...] = (Daypart(12, 11, 14),)) -> When:
 @PART.rule("[starting|from|by] (this <daypart>|tonight)")
 def _this_evening(today: date, daypart: Daypart = NIGHT) -> When:
     return When(days=(Day((today,)),), dayparts=(daypart,))
+
+
+@PART.rule("[on] (<day:near>|<day:named>) [in the] <meridiem>", "this <meridiem>")
+def _tomorrow_am(meridiem: int, today: date, day: Day | None = None) -> When | None:
+    """Not after a date, whose number would be the hour: "in May 5 pm"."""
+    is_numbered = day is not None and day.monthday is not None
+    return None if is_numbered else When(days=(day or Day((today,)),), dayparts=(AFTERNOON if meridiem else MORNING,))
 
 
 @PART.rule("last night")

@@ -53,6 +53,7 @@ NTH_ONE.includes("<ordinal>")
 NTH_ONE.means({"other|alternate": 2})
 
 REPEAT.means({"recurring|repeating": When(habitual=True)})
+REPEAT.means({"[at] the (top|start) of every hour": When(period=Span(1, Unit.HOUR), past_hour=0)})
 PERIOD.includes("every [single] <unit>", "every <span>")
 PERIOD.means(
     {
@@ -109,6 +110,12 @@ def _every_second_tuesday(ordinal: int, weekday: int, today: date) -> When | Non
     if day is None:
         return None
     return When(days=(replace(day, weekday=weekday) if ordinal > 1 else day,), habitual=True)
+
+
+@REPEAT.rule("every <ordinal> day")
+def _every_third_day(ordinal: int) -> When | None:
+    """Ahead of the next rule, which would take it for the 3rd of each month."""
+    return When(period=Span(ordinal, Unit.DAY)) if ordinal > 1 else None
 
 
 @REPEAT.rule("[on] every <days>")

@@ -51,6 +51,7 @@ CLOCKS = """
 """
 DAYS = """
     tomorrow at 9 => 03-04 09:00
+    tomorrow pm => 03-04 15:00
     tomorrow morning 7 => 03-04 07:00
     this time tomorrow => 03-04 10:15
     first thing Monday morning => 03-08 08:00

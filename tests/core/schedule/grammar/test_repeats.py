@@ -8,6 +8,7 @@ DAYS = """
     every night at 11 => every day at 23:00; 03-03 23:00
     every morning and evening => every day at 09:00 and 18:00; 03-03 18:00
     twice a day at 9 and 9 => every day at 09:00 and 21:00; 03-03 21:00
+    every 3rd day at 8am => every 3 days at 08:00; 03-04 08:00
     every other day at 8am => every 2 days at 08:00; 03-04 08:00
     every day at 9am London time => every day at 09:00 (Europe/London); 03-04 04:00
 """

@@ -42,6 +42,10 @@ TIMES_IN_THE_SUBJECT = """
     remind me to meet Jo on the 3rd floor at 2pm => 03-03 14:00 => meet Jo on the 3rd floor
     remind me to add 1/2 cup of milk in 10 minutes => 03-03 10:25 => add 1/2 cup of milk
     remind me to leave at 5pm Central Park side => 03-03 17:00 => leave Central Park side
+    remind me Fridays at 5 to plan for next week => every Friday at 17:00; 03-05 17:00 => plan for next week
+    remind me Friday at 5 to book it next week => 03-05 17:00 or 03-12 17:00 => book it next week
+    remind me at 9pm to plan tomorrow => 03-03 21:00 => plan tomorrow
+    remind me daily to read notes from yesterday => every day at 09:00; 03-04 09:00 => read notes from yesterday
     remind me to take B12 at 8am => 03-04 08:00 => take B12
     remind me to buy sun cream tomorrow => 03-04 09:00 => buy sun cream
     remind me to call April tomorrow => 03-04 09:00 => call April
@@ -140,6 +144,12 @@ def test_two_repeats_are_two_plans():
         "in -5 minutes to call",
         "in 10 minutes and again in 20 to call",
         "an hour before the concert",
+        "2 people are coming at 5pm",
+        "tomorrow at 9 to take pills, and again at 5",
+        "at 9am to take pills, then again tomorrow",
+        "at 9am to take pills and at 9pm too",
+        "in 1 hour to take pills and then every 4 hours",
+        "tomorrow at 9 to call Bob, London time",
         "to sell at 250 tomorrow",
         "to call tomorrow from 5 to 6",
     ],
@@ -191,6 +201,7 @@ def test_what_is_no_request_is_left_alone(text):
 def test_an_overlong_request_is_unclear_and_overlong_chat_is_left_alone():
     padding = " and so on" * MAX_LENGTH
     assert isinstance(only("remind me at 5 to go" + padding), Unclear)
+    assert isinstance(only("remind me at 5 to add up " + "1, " * 200), Unclear)
     assert read("we met at 5" + padding, NOW) == ()
 
 

@@ -47,7 +47,7 @@ def savepoint() -> Iterator[None]:
         with database.atomic():
             yield
     except BaseException:
-        keyring.forget()
+        keyring.rolled_back()
         raise
 
 
@@ -102,6 +102,7 @@ class Store:
             with savepoint():
                 for job in jobs:
                     _attempt(job)
+            keyring.committed()
         except Exception as error:
             for job in jobs:
                 job.error = error

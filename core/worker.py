@@ -43,7 +43,7 @@ class Worker(ABC):
                 next_at = self.clock.now() + RETRY
             if next_at is not None and next_at <= self.clock.now():
                 continue
-            if next_at is not None and next_at != self._alarm:
+            if next_at is not None and (self._alarm is None or next_at < self._alarm):  # an early one does no harm
                 self._alarm = next_at
                 self.clock.set_alarm(self._name, next_at, self._ring)
             self._resting = True

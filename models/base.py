@@ -1,10 +1,13 @@
 """What every table shares."""
 
+import functools
 import secrets
 from datetime import UTC, datetime, timedelta
-from typing import TYPE_CHECKING, Any, Generic, TypeVar
+from typing import TYPE_CHECKING, Any, Generic, Self, TypeVar
 
-from peewee import DatabaseProxy, Field, Model, TextField
+from peewee import DatabaseProxy, Field, Model, Query, TextField
+
+from models.prepared import Prepared
 
 database = DatabaseProxy()
 
@@ -46,7 +49,14 @@ class Row(Model):
     class Meta:
         database = database
         legacy_table_names = False
-        only_save_dirty = True
+
+    def save(self, force_insert: bool = False, only: None = None) -> int:
+        """As peewee's own, with the SQL for each set of columns written once."""
+        columns = tuple(sorted(self.__data__ if force_insert else self._dirty))
+        values = [self._meta.fields[name].db_value(self.__data__[name]) for name in columns]
+        written = _writer(type(self), columns, force_insert).run(self.id, *values) if columns else 0
+        self._dirty.clear()
+        return written
 
     def change(self, **values: Any) -> None:
         """Set some columns, here and in the database."""
@@ -54,7 +64,21 @@ class Row(Model):
             setattr(self, name, value)
         self.save()
 
+    def copy(self) -> Self:
+        twin = type(self)(__no_default__=True)
+        twin.__data__.update(self.__data__)
+        return twin
+
     def hand_over_to(self, heir: "Row") -> None:
         """Point every row that refers to this one at `heir`."""
         for reference, table in self._meta.backrefs.items():
             table.update({reference: heir}).where(reference == self).execute()
+
+
+@functools.cache
+def _writer(table: type[Row], columns: tuple[str, ...], is_new: bool) -> Prepared[...]:
+    def build(row_id: str, *values: Any) -> Query:
+        cells = dict(zip(columns, values, strict=True))
+        return table.insert(**cells) if is_new else table.update(**cells).where(table.id == row_id)
+
+    return Prepared(build)

@@ -45,15 +45,19 @@ class Keyring:
         self._master = b""
         self._ids: dict[tuple[str, str], str] = {}
         self._ciphers: dict[str, AESGCM] = {}
+        self._uncommitted = False
 
     def unlock(self, master: bytes) -> None:
         self._master = master
-        self.forget()
+        self._forget()
 
-    def forget(self) -> None:
-        """Drop the cache. A rollback must call this, or rows could be sealed with a key that was never stored."""
-        self._ids.clear()
-        self._ciphers.clear()
+    def committed(self) -> None:
+        self._uncommitted = False
+
+    def rolled_back(self) -> None:
+        """Without this, rows could be sealed with a cached key that was never stored."""
+        if self._uncommitted:
+            self._forget()
 
     def key_for(self, owner: str, purpose: str) -> str:
         """The id of the key that seals new rows of this scope."""
@@ -73,13 +77,19 @@ class Keyring:
 
     def hand_over(self, owner: str, heir: str) -> None:
         Key.update(owner=heir).where(Key.owner == owner).execute()
-        self.forget()
+        self._forget()
 
     def destroy(self, owner: str) -> None:
         Key.delete().where(Key.owner == owner).execute()
-        self.forget()
+        self._forget()
+
+    def _forget(self) -> None:
+        self._ids.clear()
+        self._ciphers.clear()
+        self._uncommitted = True
 
     def _make(self, owner: str, purpose: str) -> Key:
+        self._uncommitted = True
         key_id = new_id()
         wrapped = encrypt(AESGCM(_derive(self._master, "wrap")), AESGCM.generate_key(256), key_id)
         return Key.create(id=key_id, owner=owner, purpose=purpose, wrapped=wrapped)

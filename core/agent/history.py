@@ -4,11 +4,12 @@ import json
 from datetime import datetime, timedelta
 from typing import Any
 
-from peewee import fn
+from peewee import Query, fn
 
 from core.agent.model import Json
 from core.people.roles import Caller, Role
 from models.agent import Exchange
+from models.prepared import Prepared
 
 MOST_EXCHANGES = 12
 MOST_CHARACTERS = 12_000
@@ -19,10 +20,9 @@ _LONGEST_MESSAGE = 4_000  # so that one long answer does not push out everything
 
 def recall(caller: Caller, now: datetime) -> list[Json]:
     """Whole exchanges from this conversation alone, so nothing said in one place is heard in another."""
-    newest_first = Exchange.select().where(_here(caller), Exchange.expires_at > now).order_by(Exchange.serial.desc())
     messages: list[Json] = []
     room = MOST_CHARACTERS
-    for exchange in newest_first.limit(MOST_EXCHANGES):
+    for exchange in _newest_first.rows(caller.place.chat.id, caller.place.thread, now):
         said = exchange.messages
         room -= len(json.dumps(said, ensure_ascii=False))
         if room < 0:
@@ -32,7 +32,8 @@ def recall(caller: Caller, now: datetime) -> list[Json]:
 
 
 def remember(caller: Caller, messages: list[Json], now: datetime) -> None:
-    serial = (Exchange.select(fn.MAX(Exchange.serial)).where(_here(caller)).scalar() or 0) + 1
+    here = caller.place.chat.id, caller.place.thread
+    serial = (_last_serial.scalar(*here) or 0) + 1
     Exchange.create(
         key=caller.place.key,
         chat=caller.place.chat,
@@ -42,16 +43,30 @@ def remember(caller: Caller, messages: list[Json], now: datetime) -> None:
         messages=[_shortened(message) for message in messages],
         expires_at=now + (KEPT_FOR_GUESTS if caller.person.role == Role.GUEST else KEPT),
     )
-    if serial > MOST_EXCHANGES:
-        Exchange.delete().where(_here(caller), Exchange.serial <= serial - MOST_EXCHANGES).execute()
+    _forget_up_to.run(*here, serial - MOST_EXCHANGES)
 
 
 def sweep(now: datetime) -> None:
     Exchange.delete().where(Exchange.expires_at <= now).execute()
 
 
-def _here(caller: Caller) -> Any:
-    return (Exchange.chat == caller.place.chat) & (Exchange.thread == caller.place.thread)
+@Prepared
+def _newest_first(chat: str, thread: str, now: datetime) -> Query:
+    return Exchange.select().where(_here(chat, thread), Exchange.expires_at > now).order_by(Exchange.serial.desc())
+
+
+@Prepared
+def _last_serial(chat: str, thread: str) -> Query:
+    return Exchange.select(fn.MAX(Exchange.serial)).where(_here(chat, thread))
+
+
+@Prepared
+def _forget_up_to(chat: str, thread: str, serial: int) -> Query:
+    return Exchange.delete().where(_here(chat, thread), Exchange.serial <= serial)
+
+
+def _here(chat: str, thread: str) -> Any:
+    return (Exchange.chat == chat) & (Exchange.thread == thread)
 
 
 def _shortened(message: Json) -> Json:

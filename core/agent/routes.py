@@ -1,6 +1,7 @@
 """The two ways to a model. litellm reaches any provider but is heavy, so it loads only for one that needs it."""
 
 import importlib
+import json
 import logging
 import os
 from collections.abc import AsyncGenerator
@@ -32,7 +33,7 @@ class OpenAIRoute:
         # `chat.completions.create` would walk the request and every chunk through its type annotations, for nothing.
         chunks = await self._client.post(
             "/chat/completions",
-            body=request | {"model": self._name, "stream": True},
+            content=json.dumps(request | {"model": self._name, "stream": True}).encode(),
             cast_to=object,
             stream=True,
             stream_cls=openai.AsyncStream[object],

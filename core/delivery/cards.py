@@ -6,11 +6,12 @@ from dataclasses import asdict, dataclass, field
 from datetime import datetime, timedelta
 from typing import Any
 
-from peewee import fn
+from peewee import Query, fn
 
 from core.delivery.chats import Place
 from models.delivery import Card
 from models.people import Person
+from models.prepared import Prepared
 
 KEPT = timedelta(days=7)  # how long after it was shown a card still works
 TYPED_WITHIN = timedelta(days=1)  # after this, a typed answer must be a reply to the card
@@ -93,20 +94,13 @@ def shown_as(place: Place, ref: str) -> Card | None:
 
 def recent(place: Place, person: Person, now: datetime) -> list[Card]:
     """The open cards that typing can reach, newest first."""
-    query = Card.select().where(
-        _here(place),
-        Card.shared | (Card.person == person),
-        Card.content.is_null(False),
-        ~Card.superseded,
-        Card.shown_at.is_null() | (Card.shown_at > now - TYPED_WITHIN),
-    )
-    return list(query.order_by(Card.serial.desc()).limit(_RECENT))
+    return _open_cards.rows(place.chat.id, place.thread, person.id, now - TYPED_WITHIN)
 
 
 def latest(place: Place, person: Person) -> list[Card]:
     """The last few cards that were meant for this person, open or not, newest first."""
     theirs = (Card.person == person) | Card.person.is_null()
-    return list(Card.select().where(_here(place), theirs).order_by(Card.serial.desc()).limit(5))
+    return list(Card.select().where(_here(place.chat.id, place.thread), theirs).order_by(Card.serial.desc()).limit(5))
 
 
 def typed(candidates: Sequence[Card], text: str, *, replied: bool = False) -> list[Press]:
@@ -141,15 +135,27 @@ def open_question(candidates: Sequence[Card], *, replied: bool = False) -> Press
 
 def move_on(place: Place, person: Person) -> None:
     """Note that this person has turned to something else."""
-    Card.update(passed=True).where(_here(place), ~Card.passed, Card.shared | (Card.person == person)).execute()
+    _pass_over.run(place.chat.id, place.thread, person.id)
 
 
 def sweep(now: datetime) -> None:
     Card.delete().where(Card.shown_at < now - KEPT).execute()
 
 
-def _here(place: Place) -> Any:
-    return (Card.chat == place.chat) & (Card.thread == place.thread)
+@Prepared
+def _open_cards(chat: str, thread: str, person: str, since: datetime) -> Query:
+    is_open = Card.content.is_null(False) & ~Card.superseded & (Card.shown_at.is_null() | (Card.shown_at > since))
+    usable = Card.select().where(_here(chat, thread), Card.shared | (Card.person == person), is_open)
+    return usable.order_by(Card.serial.desc()).limit(_RECENT)
+
+
+@Prepared
+def _pass_over(chat: str, thread: str, person: str) -> Query:
+    return Card.update(passed=True).where(_here(chat, thread), ~Card.passed, Card.shared | (Card.person == person))
+
+
+def _here(chat: str, thread: str) -> Any:
+    return (Card.chat == chat) & (Card.thread == thread)
 
 
 def _fold(text: str) -> str:

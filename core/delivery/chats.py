@@ -2,9 +2,12 @@
 
 from dataclasses import dataclass
 
+from peewee import Query
+
 from core.delivery.messages import Address
 from models.keys import keyring
 from models.people import Chat
+from models.prepared import Prepared
 
 
 @dataclass(frozen=True)
@@ -25,7 +28,13 @@ class Place:
 
 
 def find(address: Address) -> Chat | None:
-    return Chat.get_or_none(Chat.channel == address.channel, Chat.address == address.chat)
+    chat: Chat | None = _at_address.first(address.channel, address.chat)
+    return chat
+
+
+def get(chat_id: str) -> Chat:
+    chat: Chat = _by_id.first(chat_id)
+    return chat
 
 
 def enter(address: Address) -> Place:
@@ -35,7 +44,7 @@ def enter(address: Address) -> Place:
 
 def refresh(place: Place) -> Place | None:
     """A place as it is now, for one that was read in an earlier transaction."""
-    chat = Chat.get_or_none(Chat.id == place.chat.id) or find(place.address)
+    chat = _by_id.first(place.chat.id) or find(place.address)
     return Place(chat, place.thread) if chat else None
 
 
@@ -53,3 +62,13 @@ def erase(chat: Chat) -> None:
     """Delete everything said and queued in a chat, and the keys that it was sealed with."""
     chat.delete_instance()
     keyring.destroy(chat.id)
+
+
+@Prepared
+def _at_address(channel: str, address: str) -> Query:
+    return Chat.select().where(Chat.channel == channel, Chat.address == address)
+
+
+@Prepared
+def _by_id(chat_id: str) -> Query:
+    return Chat.select().where(Chat.id == chat_id)

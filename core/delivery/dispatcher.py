@@ -36,7 +36,7 @@ class Ticket:
         """A transaction that commits only while this is still the event's one handler."""
 
         def fenced() -> T:
-            lanes.hold(self.row)
+            lanes.check(self.row)
             return work(self.clock.now())
 
         return await self.store.run(fenced)

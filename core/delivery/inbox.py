@@ -3,10 +3,13 @@
 from collections.abc import Sequence
 from datetime import datetime, timedelta
 
+from peewee import Query
+
 from core.delivery import lanes
 from core.delivery.messages import Arrival
 from models.delivery import Inbox, Journal
 from models.keys import INSTALL, keyring
+from models.prepared import Prepared
 
 HANDLED = "handled"
 PARKED = "parked"
@@ -17,7 +20,7 @@ def accept(channel: str, arrivals: Sequence[Arrival], now: datetime) -> None:
     """Store the events that are new."""
     for arrival in sorted(arrivals, key=lambda arrival: arrival.position):
         external_id = f"{channel}:{arrival.id}"
-        if Inbox.select().where(Inbox.external_id == external_id).exists():
+        if _known.scalar(external_id):
             continue
         row = Inbox(
             key=keyring.key_for(INSTALL, "intake"),
@@ -33,7 +36,7 @@ def accept(channel: str, arrivals: Sequence[Arrival], now: datetime) -> None:
 
 def finish(row: Inbox, now: datetime) -> None:
     """Keep only the id, by which a repeat is known."""
-    Journal.delete().where(Journal.inbox == row).execute()
+    _clear_journal.run(row.id)
     row.payload = None
     lanes.leave(row, HANDLED, now)
 
@@ -57,3 +60,13 @@ def count(state: str) -> int:
 
 def sweep(now: datetime) -> None:
     Inbox.delete().where(Inbox.state.in_([HANDLED, PARKED]), Inbox.created_at < now - KEPT).execute()
+
+
+@Prepared
+def _known(external_id: str) -> Query:
+    return Inbox.select(Inbox.id).where(Inbox.external_id == external_id)
+
+
+@Prepared
+def _clear_journal(row_id: str) -> Query:
+    return Journal.delete().where(Journal.inbox == row_id)

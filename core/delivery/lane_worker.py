@@ -35,18 +35,22 @@ class LaneWorker(Worker, Generic[Q]):
         return True
 
     async def step(self) -> datetime | None:
-        room = self.width - len(self.running)
-        if room == 0:
+        if len(self.running) >= self.width:
             return None
         names = [name for name, channel in self.channels.items() if self.serves(channel)]
         # Rows that are running here are left out, so that a jump of the clock cannot start one twice.
-        busy = list(self.running)
-        rows, next_at = await self.store.run(
-            lambda: lanes.claim(self.table, names, busy, room, self.clock.now(), self.lease), durable=False
-        )
+        busy = set(self.running)
+        rows, next_at = await self.store.run(lambda: self._claim(names, busy), durable=False)
         for row in rows:
             self.running[row.id] = asyncio.create_task(self._see_through(row))
         return next_at
+
+    def _claim(self, channels: list[str], busy: set[str]) -> tuple[list[Q], datetime | None]:
+        now = self.clock.now()
+        rows: list[Q] = []
+        for channel in channels:
+            rows += lanes.claim(self.table, channel, busy, self.width - len(busy) - len(rows), now, self.lease)
+        return rows, min(filter(None, (lanes.next_ready(self.table, name, now) for name in channels)), default=None)
 
     async def abandon(self) -> None:
         """Stop whatever is still running. Its rows stay in the queue for the next start."""

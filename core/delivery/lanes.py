@@ -9,11 +9,12 @@ from collections.abc import Collection
 from datetime import datetime, timedelta
 from typing import TypeVar
 
-from peewee import fn
+from peewee import Query, fn
 
 from core.store import Topic, announce
 from models.base import new_id
 from models.delivery import Inbox, Queued
+from models.prepared import Prepared
 
 PENDING = "pending"
 Q = TypeVar("Q", bound=Queued)
@@ -25,40 +26,36 @@ class LeaseLostError(Exception):
 
 def join(row: Queued, now: datetime, *, position: int | None = None) -> None:
     """Put a row in its lane, by default at the back. The caller saves it."""
-    table = type(row)
-    last = table.select(fn.MAX(table.position)).where(table.lane == row.lane, table.state == PENDING).scalar()
+    last = _last_position.scalar(type(row), row.lane)
     row.position = (last or 0) + 1 if position is None else position
     row.state = PENDING
     row.ready_at = now if last is None else None
     _announce(row)
 
 
-def claim(
-    table: type[Q], channels: Collection[str], busy: Collection[str], most: int, now: datetime, lease: timedelta
-) -> tuple[list[Q], datetime | None]:
-    """Lease up to `most` rows that are ready, and say when the next will be."""
-    heads = (
-        table.select()
-        .where(table.channel.in_(channels), table.ready_at.is_null(False), table.id.not_in(busy))
-        .order_by(table.ready_at)
-        .limit(most)
-    )
-    claimed: list[Q] = []
-    for row in list(heads):
-        if row.ready_at is not None and row.ready_at > now:
-            return claimed, row.ready_at
+def claim(table: type[Q], channel: str, busy: Collection[str], most: int, now: datetime, lease: timedelta) -> list[Q]:
+    """Lease up to `most` rows that are ready, leaving out the `busy`."""
+    claimed: list[Q] = [row for row in _ready.rows(table, channel, now, most + len(busy)) if row.id not in busy][:most]
+    for row in claimed:
         row.change(claim=new_id(), ready_at=now + lease, attempts=row.attempts + 1)
-        claimed.append(row)
-    return claimed, None
+    return claimed
+
+
+def next_ready(table: type[Queued], channel: str, now: datetime) -> datetime | None:
+    moment: datetime | None = table.ready_at.python_value(_next_ready.scalar(table, channel, now))
+    return moment
+
+
+def check(claimed: Queued) -> None:
+    """Raise unless the claim on a row still stands, and so the row is still as it was read."""
+    if _claim_on.scalar(type(claimed), claimed.id) != claimed.claim:
+        raise LeaseLostError
 
 
 def hold(claimed: Q) -> Q:
-    """The row as it is now, provided that the claim on it still stands."""
-    table = type(claimed)
-    row = table.get_or_none(table.id == claimed.id, table.claim == claimed.claim)
-    if row is None:
-        raise LeaseLostError
-    return row
+    """A copy of a claimed row to change. The original stays true if the transaction fails."""
+    check(claimed)
+    return claimed.copy()
 
 
 def postpone(row: Queued, until: datetime) -> None:
@@ -70,11 +67,8 @@ def leave(row: Queued, state: str, now: datetime) -> None:
     """Take a row out of its lane. If it was the head, the next moves up."""
     was_head = row.ready_at is not None
     row.change(state=state, claim=None, ready_at=None)
-    if was_head:
-        table = type(row)
-        following = table.select().where(table.lane == row.lane, table.state == PENDING).order_by(table.position)
-        if successor := following.get_or_none():
-            postpone(successor, now)
+    if was_head and (successor := _first_in_lane.first(type(row), row.lane)):
+        postpone(successor, now)
 
 
 def has_work(table: type[Queued], channel: str) -> bool:
@@ -88,3 +82,28 @@ def release_all(table: type[Queued], now: datetime) -> None:
 
 def _announce(row: Queued) -> None:
     announce(Topic.INBOX if isinstance(row, Inbox) else Topic.OUTBOX)
+
+
+@Prepared
+def _last_position(table: type[Queued], lane: str) -> Query:
+    return table.select(fn.MAX(table.position)).where(table.lane == lane, table.state == PENDING)
+
+
+@Prepared
+def _first_in_lane(table: type[Queued], lane: str) -> Query:
+    return table.select().where(table.lane == lane, table.state == PENDING).order_by(table.position).limit(1)
+
+
+@Prepared
+def _ready(table: type[Queued], channel: str, now: datetime, most: int) -> Query:
+    return table.select().where(table.channel == channel, table.ready_at <= now).order_by(table.ready_at).limit(most)
+
+
+@Prepared
+def _next_ready(table: type[Queued], channel: str, now: datetime) -> Query:
+    return table.select(fn.MIN(table.ready_at)).where(table.channel == channel, table.ready_at > now)
+
+
+@Prepared
+def _claim_on(table: type[Queued], row_id: str) -> Query:
+    return table.select(table.claim).where(table.id == row_id)

@@ -4,7 +4,7 @@ from collections.abc import Collection
 from dataclasses import dataclass
 from datetime import datetime, timedelta
 
-from core.delivery import cards, lanes
+from core.delivery import cards, chats, lanes
 from core.delivery.cards import Face
 from core.delivery.chats import Place
 from core.delivery.messages import Outgoing
@@ -78,7 +78,7 @@ def outgoing(row: Outbox, now: datetime) -> Outgoing:
     if late and now.timestamp() >= late["at"]:
         text += f"\n\n{late['note']}"
     buttons = tuple((label, cards.button_id(row.card_id, index)) for index, label in enumerate(content["labels"]))
-    address = Place(row.chat, row.thread).address
+    address = Place(chats.get(row.chat_id), row.thread).address
     return Outgoing(address, text, buttons, content["reply_to"], content["replaces"], content["retires"])
 
 

@@ -4,7 +4,7 @@ from collections.abc import Collection
 from datetime import datetime, timedelta
 from enum import StrEnum
 
-from peewee import JOIN
+from peewee import Query
 
 from core.delivery import chats
 from core.delivery.chats import Place
@@ -14,6 +14,7 @@ from core.people.roles import Role
 from models.base import new_id
 from models.keys import INSTALL, keyring
 from models.people import Account, Chat, Person
+from models.prepared import Prepared
 
 STRANGERS_AN_HOUR = 20  # more than this are not answered, so that nobody can flood the owner or the disk
 STRANGERS_KEPT = timedelta(days=7)
@@ -28,8 +29,8 @@ class Standing(StrEnum):
 
 
 def find(channel: str, external_id: str) -> Account | None:
-    with_person = Account.select(Account, Person).join(Person, JOIN.LEFT_OUTER)
-    return with_person.where(Account.channel == channel, Account.external_id == external_id).get_or_none()
+    account: Account | None = _by_external_id.first(channel, external_id)
+    return account
 
 
 def identify(channel: str, author: Author, listed: Collection[str], now: datetime) -> Person | None:
@@ -39,7 +40,8 @@ def identify(channel: str, author: Author, listed: Collection[str], now: datetim
         return admit(account or open_account(channel, author, now), Role.MEMBER, now, Standing.LISTED)
     if account is None or (account.standing == Standing.LISTED and author.id not in listed):
         return None
-    return account.person
+    person: Person | None = _person.first(account.person_id)
+    return person
 
 
 def open_account(channel: str, author: Author, now: datetime) -> Account:
@@ -112,3 +114,13 @@ def sweep(now: datetime) -> None:
         chat = account.chat
         account.delete_instance()
         chats.erase(chat)
+
+
+@Prepared
+def _by_external_id(channel: str, external_id: str) -> Query:
+    return Account.select().where(Account.channel == channel, Account.external_id == external_id)
+
+
+@Prepared
+def _person(person_id: str | None) -> Query:
+    return Person.select().where(Person.id == person_id)

@@ -8,7 +8,7 @@ from typing import Any
 from zoneinfo import ZoneInfo
 
 from cryptography.exceptions import InvalidTag
-from peewee import ModelSelect, fn
+from peewee import ModelSelect, Query, fn
 
 from core.delivery import outbox
 from core.errors import Refusal
@@ -19,6 +19,7 @@ from core.store import Topic, announce
 from models.delivery import Card, Outbox
 from models.keys import keyring
 from models.people import Chat, Person
+from models.prepared import Prepared
 from models.schedule import Reminder
 
 MOST = 1_000  # for each person or group
@@ -94,8 +95,14 @@ def get(caller: Caller, reminder_id: str) -> Reminder:
 
 def listed(caller: Caller) -> "ModelSelect[Reminder]":
     """What is still to come, soonest first. That includes what fell due and has not been delivered."""
-    to_come = Reminder.state.in_([State.ACTIVE, State.PAUSED]) | ((Reminder.state == State.FINISHED) & _undelivered())
-    return Reminder.select().where(_visible(caller), to_come).order_by(Reminder.next_at, Reminder.number)
+    return _to_come(_visible(caller))
+
+
+def soonest(caller: Caller, most: int) -> list[Reminder]:
+    """The first few of `listed`, quickly enough for every model turn."""
+    if caller.in_group:
+        return _soonest_of_group.rows(caller.place.chat, most)
+    return _soonest_of_person.rows(caller.person, most)
 
 
 def search(caller: Caller, text: str, now: datetime) -> list[Reminder]:
@@ -220,6 +227,21 @@ def _visible(caller: Caller) -> Any:
 
 def _owned_by(owner: Person | Chat) -> Any:
     return Reminder.chat == owner if isinstance(owner, Chat) else Reminder.person == owner
+
+
+def _to_come(whose: Any) -> "ModelSelect[Reminder]":
+    to_come = Reminder.state.in_([State.ACTIVE, State.PAUSED]) | ((Reminder.state == State.FINISHED) & _undelivered())
+    return Reminder.select().where(whose, to_come).order_by(Reminder.next_at, Reminder.number)
+
+
+@Prepared
+def _soonest_of_group(chat: Chat, most: int) -> Query:
+    return _to_come(Reminder.chat == chat).limit(most)
+
+
+@Prepared
+def _soonest_of_person(person: Person, most: int) -> Query:
+    return _to_come(Reminder.person == person).limit(most)
 
 
 def _select(caller: Caller, *states: State) -> "ModelSelect[Reminder]":

@@ -22,7 +22,7 @@ _ASKED = Result("Not done yet: the person has been shown buttons to choose with.
 
 @capability.context
 def _upcoming(turn: Turn) -> Context:
-    found = list(reminders.listed(turn.caller).limit(_IN_PROMPT + 1))
+    found = reminders.soonest(turn.caller, _IN_PROMPT + 1)
     if not found:
         return Context("No reminders are set.")
     more = "\nThere are more: see list_tasks." if len(found) > _IN_PROMPT else ""

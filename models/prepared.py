@@ -1,0 +1,70 @@
+"""Queries that are turned into SQL once.
+
+peewee takes about ten times as long to write a query as SQLite takes to run it. That is only worth avoiding for the
+queries that every message passes through; write all others the ordinary way.
+"""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Any, Generic, ParamSpec
+
+from peewee import ColumnBase, Context, Model, Query
+
+P = ParamSpec("P")
+
+
+@dataclass(frozen=True)
+class _Parameter:
+    index: int
+    convert: Callable[[Any], Any] | None
+
+    def fill(self, arguments: tuple[Any, ...]) -> Any:
+        return self.convert(arguments[self.index]) if self.convert else arguments[self.index]
+
+
+class _Slot(ColumnBase):
+    """Stands in for an argument while the query is written."""
+
+    def __init__(self, index: int) -> None:
+        super().__init__()
+        self._index = index
+
+    def __sql__(self, ctx: Context) -> Any:
+        return ctx.value(_Parameter(self._index, ctx.state.converter), converter=False)
+
+
+class Prepared(Generic[P]):
+    """Decorates a function that builds a query. The query's shape may depend only on the arguments that are tables."""
+
+    def __init__(self, build: Callable[P, Query]) -> None:
+        self._build: Callable[..., Any] = build
+        self._written: dict[tuple[Any, ...], tuple[Any, str, list[Any]]] = {}
+
+    def rows(self, *arguments: P.args, **_: P.kwargs) -> list[Any]:
+        query, cursor = self._execute(arguments)
+        return list(query._get_cursor_wrapper(cursor))
+
+    def first(self, *arguments: P.args, **options: P.kwargs) -> Any:
+        return next(iter(self.rows(*arguments, **options)), None)
+
+    def scalar(self, *arguments: P.args, **_: P.kwargs) -> Any:
+        """The first column of the first row, as the database has it."""
+        rows = self._execute(arguments)[1].fetchall()
+        return rows[0][0] if rows else None
+
+    def run(self, *arguments: P.args, **_: P.kwargs) -> int:
+        """For a write. Returns how many rows it touched."""
+        return int(self._execute(arguments)[1].rowcount)
+
+    def _execute(self, arguments: tuple[Any, ...]) -> tuple[Any, Any]:
+        tables = tuple(argument if _is_table(argument) else None for argument in arguments)
+        if tables not in self._written:
+            query = self._build(*(_Slot(index) if table is None else table for index, table in enumerate(tables)))
+            self._written[tables] = (query, *query.sql())
+        query, sql, parameters = self._written[tables]
+        values = [each.fill(arguments) if isinstance(each, _Parameter) else each for each in parameters]
+        return query, query.model._meta.database.execute_sql(sql, values)
+
+
+def _is_table(argument: Any) -> bool:
+    return isinstance(argument, type) and issubclass(argument, Model)

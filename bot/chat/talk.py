@@ -1,5 +1,6 @@
 """A turn that goes to the model: what it is told, and what of its answer reaches the person."""
 
+import re
 from collections.abc import Callable
 from dataclasses import replace
 from datetime import datetime, timedelta
@@ -34,6 +35,7 @@ NOT_YET = "_Nothing has been set or changed yet._"
 ONLY_RECEIPTS = "_I did only what the receipts above show._"
 STOPPED = f"I stopped there: one message gets at most {MOST_ACTIONS} changes and {MOST_ROUNDS} steps."
 _LONGEST_QUOTE = 2_000
+_ECHOED_HEADING = re.compile(r"\A\[\w+ \d{4}-\d\d-\d\d \d\d:\d\d [^]\n]*\]\s*")  # small models copy it
 
 
 class Unanswered(Exception):  # noqa: N818
@@ -93,6 +95,7 @@ class Talk:
 
     def _check(self, text: str, *, partial: bool = False) -> claims.Verdict:
         facts = self._run.transcript.facts(self._facts, self._first.zone)
+        text = _ECHOED_HEADING.sub("", text)
         return claims.check(text, facts, self._first.asked_at, asked=self._asked, partial=partial)
 
     def _turn(self, now: datetime) -> Turn | None:

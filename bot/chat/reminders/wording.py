@@ -25,7 +25,9 @@ def when(turn: Turn, reminder: Reminder) -> str:
     if turn.caller.in_group or not turn.person.zone or schedule.zone != turn.zone:
         text += f" ({turn.zone.key})"
     if schedule.repeats:
-        repeat = schedule.describe() + ("" if schedule.zone == turn.zone else f" in {schedule.zone.key}")
+        repeat = schedule.describe() + (
+            "" if schedule.pinned or schedule.zone == turn.zone else f" in {schedule.zone.key}"
+        )
         text = repeat if reminder.state == State.PAUSED else f"{repeat}, next {text}"
     return escape(text)
 

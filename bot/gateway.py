@@ -9,8 +9,8 @@ from peewee import PeeweeException
 
 from bot.chat import trouble
 from bot.chat.face import FACE
-from bot.chat.reminders import firing
 from bot.chat.router import Router
+from bot.chat.tasks import firing
 from bot.chat.turn import Install
 from bot.settings import Settings
 from channels.terminal.channel import OWNER, Terminal
@@ -23,7 +23,7 @@ from core.delivery.dispatcher import Dispatcher
 from core.delivery.messages import Arrival
 from core.delivery.sender import Sender
 from core.people import accounts, codes, tally
-from core.schedule import reminders
+from core.schedule import tasks
 from core.schedule.ticker import Ticker
 from core.store import Store, Topic
 from core.worker import Sweeper
@@ -31,7 +31,7 @@ from models.delivery import Inbox, Outbox
 from models.opening import open_database
 
 DRAIN = 8.0  # seconds; within the ten that service managers commonly allow
-SWEEPS = [module.sweep for module in (inbox, outbox, cards, reminders, history, accounts, codes, tally)]
+SWEEPS = [module.sweep for module in (inbox, outbox, cards, tasks, history, accounts, codes, tally)]
 
 
 class Gateway:
@@ -43,7 +43,7 @@ class Gateway:
             store, clock, self.channels, Router(install, FACE, model).handle, trouble.event_parked
         )
         self.sender = Sender(store, clock, self.channels, trouble.message_undelivered)
-        self.ticker = Ticker(store, clock, firing.compose, trouble.reminder_damaged)
+        self.ticker = Ticker(store, clock, firing.compose, trouble.task_damaged)
         self.workers = [self.ticker, self.dispatcher, self.sender, Sweeper(store, clock, SWEEPS)]
         self.grace = DRAIN  # how long stopping waits for work in hand
         store.listen(Topic.INBOX, self.dispatcher.wake)
@@ -59,7 +59,7 @@ class Gateway:
     async def is_quiet(self, channel: str) -> bool:
         def look() -> bool:
             waiting = lanes.has_work(Inbox, channel) or lanes.has_work(Outbox, channel)
-            return not waiting and not reminders.any_due(self.clock.now())
+            return not waiting and not tasks.any_due(self.clock.now())
 
         return await self.store.run(look, durable=False)
 

@@ -139,7 +139,7 @@ class Outbox(_Row):
         )
 
 
-class Reminder(_Row):
+class Task(_Row):
     key = ForeignKeyField(Key, index=False)
     person = ForeignKeyField(Person, on_delete="CASCADE", null=True)
     chat = ForeignKeyField(Chat, on_delete="CASCADE", index=False)
@@ -171,6 +171,6 @@ class Exchange(_Row):
 
 
 def up(_: SchemaMigrator, db: Database) -> None:
-    tables = [Key, Person, Chat, Account, Code, Tally, Inbox, Journal, Card, Outbox, Reminder, Exchange]
+    tables = [Key, Person, Chat, Account, Code, Tally, Inbox, Journal, Card, Outbox, Task, Exchange]
     db.bind(tables)
     db.create_tables(tables)

@@ -10,7 +10,7 @@ from models.people import Chat, Person
 from models.sealed import Sealed, SealedRow
 
 
-class Reminder(SealedRow):
+class Task(SealedRow):
     person = ForeignKeyField(Person, null=True, on_delete="CASCADE")  # None: it belongs to the group in `chat`
     chat = ForeignKeyField(Chat, on_delete="CASCADE", index=False)
     thread = TextField()

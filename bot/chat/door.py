@@ -11,7 +11,7 @@ from core.delivery.messages import Incoming, Said
 from core.delivery.outbox import Message
 from core.people import accounts, codes, tally
 from core.people.roles import Caller, Role
-from core.schedule import reminders
+from core.schedule import tasks
 from models.people import Person
 
 GUEST_MESSAGES = 30
@@ -74,7 +74,7 @@ def _greet(turn: Turn, *, is_new: bool) -> None:
     if not is_new:
         turn.say("You're in already, so that code is still good for someone else.")
         return
-    reminders.renumber(person)
+    tasks.renumber(person)
     turn.say(people.welcome(person))
     if person.role != Role.OWNER:
         news = f"{name_of(person)} used an invitation, and is now {people.a_role(person.role)}."

@@ -1,6 +1,6 @@
 """The whole chat face. A new capability is one more entry in `FACE`."""
 
-from bot.chat import buttons, people, reminders, timezone, trouble
+from bot.chat import buttons, people, tasks, timezone, trouble
 from bot.chat.buttons import Buttons
 from bot.chat.capability import Capability
 from bot.chat.turn import Turn
@@ -45,7 +45,7 @@ def menu() -> list[tuple[str, str]]:
 
 
 FACE = Capability.of(
-    reminders.capability,
+    tasks.capability,
     timezone.capability,
     _basics,
     people.capability,

@@ -26,7 +26,7 @@ from core.delivery.messages import (
     Tapped,
 )
 from core.errors import Refusal
-from core.schedule import reminders
+from core.schedule import tasks
 
 _COMMAND = re.compile(r"/(\w{1,32})(?:\s+(.*))?", re.DOTALL)
 
@@ -52,7 +52,7 @@ class Router:
         match event:
             case ChatMoved(old, new) if chat := chats.find(old):
                 chats.move(chat, new)
-                reminders.renumber(chat)
+                tasks.renumber(chat)
             case ChatReopened(address) if chat := chats.find(address):
                 outbox.reopen(chat, now)
             case Incoming() if turn := door.let_in(self._install, event, ticket, now):

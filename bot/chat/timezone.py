@@ -4,13 +4,13 @@ from zoneinfo import ZoneInfo
 
 from bot.chat.buttons import UNDO, decline
 from bot.chat.capability import Capability, button
-from bot.chat.reminders import wording
+from bot.chat.tasks import wording
 from bot.chat.turn import Turn, shorten
 from core.delivery.cards import Face
 from core.delivery.markdown import escape
 from core.errors import Refusal
 from core.people import zones
-from core.schedule import reminders
+from core.schedule import tasks
 
 capability = Capability(examples=["my time zone is Lisbon"])
 _MOST_SHOWN = 10
@@ -56,7 +56,7 @@ def _set(turn: Turn, zone: str | None) -> None:
     before = turn.person.zone
     turn.person.change(zone=zone)
     text = f"Your time zone is {_with_time(turn)}."
-    moves = reminders.movable(turn.caller, turn.zone, turn.now)
+    moves = tasks.movable(turn.caller, turn.zone, turn.now)
     subject = f"zone:{turn.person.id}"
     if not moves:
         turn.say(text, Face("time zone", [button(UNDO, "zone.set", zone=before)], subject))
@@ -76,10 +76,10 @@ def _set(turn: Turn, zone: str | None) -> None:
 
 @capability.action("zone.move")
 def _move(turn: Turn, zone: str) -> None:
-    moves = reminders.movable(turn.caller, ZoneInfo(zone), turn.now)
-    for reminder, schedule in moves:
-        reminders.revise(reminder, reminder.title, schedule, turn.now, turn.now)
-    lines = [f"- {wording.title(reminder, 60)}: {wording.when(turn, reminder)}" for reminder, _ in moves[:_MOST_SHOWN]]
+    moves = tasks.movable(turn.caller, ZoneInfo(zone), turn.now)
+    for task, schedule in moves:
+        tasks.revise(task, task.title, schedule, turn.now, turn.now)
+    lines = [f"- {wording.title(task, 60)}: {wording.when(turn, task)}" for task, _ in moves[:_MOST_SHOWN]]
     if len(moves) > _MOST_SHOWN:
         lines.append(f"- and {len(moves) - _MOST_SHOWN} more")
     turn.say("\n".join([f"Moved to {escape(zone)}:", *lines]) if moves else "There is nothing left to move.")

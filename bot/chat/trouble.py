@@ -11,9 +11,9 @@ from core.delivery.markdown import escape
 from core.delivery.messages import Event, Incoming, Said
 from core.delivery.outbox import Message
 from core.people import accounts, roles
-from core.schedule import reminders
+from core.schedule import tasks
 from models.delivery import Outbox
-from models.schedule import Reminder
+from models.schedule import Task
 
 capability = Capability()
 
@@ -30,8 +30,8 @@ def event_parked(event: Event | None, now: datetime) -> None:
     if isinstance(event, Incoming) and (chat := chats.find(event.address)):
         text = "Something went wrong and I couldn't finish with that message. /tasks shows what is set."
         outbox.post(Place(chat, event.address.thread), Message(text), now)
-        for reminder in reminders.set_aside_damaged(chat):  # or it would spoil every later turn too
-            reminder_damaged(reminder, now)
+        for task in tasks.set_aside_damaged(chat):  # or it would spoil every later turn too
+            task_damaged(task, now)
     _tell_owner("parked", "I set aside a message that I couldn't handle. See /status, and the log for why.", now)
 
 
@@ -54,9 +54,9 @@ def message_undelivered(row: Outbox, now: datetime) -> None:
         outbox.post(Place(chat, row.thread), Message(text, once=f"rejected:{chat.id}:{now:%Y%m%d%H}"), now)
 
 
-def reminder_damaged(reminder: Reminder, now: datetime) -> None:
-    text = f"The record of reminder #{reminder.number} is damaged, and I can't read it. Please set it again."
-    outbox.post(Place(reminder.chat, reminder.thread), Message(text), now)
+def task_damaged(task: Task, now: datetime) -> None:
+    text = f"The record of reminder #{task.number} is damaged, and I can't read it. Please set it again."
+    outbox.post(Place(task.chat, task.thread), Message(text), now)
     _tell_owner("damaged", "A reminder's record is damaged. Check the disk, and see the log.", now)
 
 

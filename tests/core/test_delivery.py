@@ -209,7 +209,7 @@ async def test_one_damaged_reminder_stalls_no_other(world):
     await world.ask("remind me in 1 minute to stretch")
     await world.ask("remind me in 2 minutes to drink water")
     with closing(sqlite3.connect(world.home / "troth.db")) as db, db:
-        db.execute("UPDATE reminder SET title = x'0100' WHERE number = 1")
+        db.execute("UPDATE task SET title = x'0100' WHERE number = 1")
     first, second = texts(await world.advance(minutes=5))
     assert ("reminder #1 is damaged" in first, second) == (True, "⏰ drink water")
     assert (await world.ask("/tasks")).text == "You have no reminders."
@@ -219,7 +219,7 @@ async def test_one_damaged_reminder_stalls_no_other(world):
 async def test_a_damaged_reminder_spoils_one_turn_at_most(world):
     await world.ask("remind me tomorrow to stretch")
     with closing(sqlite3.connect(world.home / "troth.db")) as db, db:
-        db.execute("UPDATE reminder SET timing = title")
+        db.execute("UPDATE task SET timing = title")
     assert "reminder #1 is damaged" in texts(await world.tell("hello"))[1]
     assert (await world.ask("hello")).text == "Quite so."
 

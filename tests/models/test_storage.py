@@ -16,7 +16,7 @@ from models.delivery import Card, Inbox, Journal, Outbox
 from models.files import StorageError
 from models.keys import Key, keyring
 from models.people import Account, Chat, Code, Person, Tally
-from models.schedule import Reminder
+from models.schedule import Task
 from tests.harness.model import call
 from tests.harness.world import GROUP, ONE, OWNER, STRANGER, until
 
@@ -105,13 +105,13 @@ async def test_an_upgrade_keeps_every_reminder_and_a_failed_one_changes_nothing(
     await world.stop()
     later = shutil.copytree(opening.MIGRATIONS, tmp_path / "migrations")
     monkeypatch.setattr(opening, "MIGRATIONS", later)
-    step = "def up(migrator, db):\n    db.execute_sql('ALTER TABLE reminder ADD COLUMN colour TEXT')\n"
+    step = "def up(migrator, db):\n    db.execute_sql('ALTER TABLE task ADD COLUMN colour TEXT')\n"
     (later / "9000_colour.py").write_text(step + "    db.execute_sql('nonsense')\n")
     with pytest.raises(StorageError):
         await world.start()
     (later / "9000_colour.py").write_text(step)
     await world.start()
-    assert sql(world.home, "SELECT count(*) FROM reminder WHERE colour IS NULL") == [(22,)]
+    assert sql(world.home, "SELECT count(*) FROM task WHERE colour IS NULL") == [(22,)]
     assert len(await world.advance(hours=1)) == 22
 
 
@@ -127,7 +127,7 @@ async def test_the_migrations_build_what_the_models_describe(world):
     await world.stop()
     with closing(SqliteDatabase(":memory:")) as fresh:
         database.initialize(fresh)
-        fresh.create_tables([Key, Person, Chat, Account, Code, Tally, Inbox, Journal, Card, Outbox, Reminder, Exchange])
+        fresh.create_tables([Key, Person, Chat, Account, Code, Tally, Inbox, Journal, Card, Outbox, Task, Exchange])
         assert migrated == schema(fresh)
 
 
@@ -158,7 +158,7 @@ async def test_what_is_deleted_leaves_the_file_and_its_log(world):
     assert payload not in world.stored_bytes()
 
     await world.ask("remind me tomorrow to stretch")
-    [secrets] = sql(world.home, "SELECT title, wrapped FROM reminder JOIN key ON key.id = key_id")
+    [secrets] = sql(world.home, "SELECT title, wrapped FROM task JOIN key ON key.id = key_id")
     await world.tap(await world.ask(f"/people remove {ONE}", OWNER), "Remove")
     assert [secret in world.stored_bytes() for secret in secrets] == [False, False]
 
@@ -166,11 +166,11 @@ async def test_what_is_deleted_leaves_the_file_and_its_log(world):
 async def test_a_sealed_value_cannot_be_read_in_another_row_or_written_by_a_query(world):
     await world.ask("remind me at 2pm to stretch")
     await world.ask("remind me at 3pm to rest")
-    sql(world.home, "UPDATE reminder SET title = (SELECT title FROM reminder WHERE number = 1)")
+    sql(world.home, "UPDATE task SET title = (SELECT title FROM task WHERE number = 1)")
     with pytest.raises(InvalidTag):
-        await world.troth.store.run(lambda: Reminder.get(Reminder.number == 2).title)
+        await world.troth.store.run(lambda: Task.get(Task.number == 2).title)
     with pytest.raises(TypeError, match="sealed"):
-        await world.troth.store.run(lambda: Reminder.update(title="plain").execute())
+        await world.troth.store.run(lambda: Task.update(title="plain").execute())
 
 
 async def test_a_key_made_in_a_failed_transaction_is_not_used_afterwards(world):
@@ -189,6 +189,6 @@ async def test_no_table_keeps_growing(world):
     await world.tell("hello", STRANGER)
     await world.advance(minutes=2)
     await world.advance(days=8)
-    for table in ("inbox", "journal", "outbox", "card", "reminder", "exchange", "tally"):
+    for table in ("inbox", "journal", "outbox", "card", "task", "exchange", "tally"):
         assert sql(world.home, f"SELECT count(*) FROM {table}") == [(0,)], table
     assert sql(world.home, "SELECT external_id FROM account ORDER BY 1") == [(str(ONE),), ("owner",)]

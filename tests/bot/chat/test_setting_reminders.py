@@ -2,7 +2,7 @@ from datetime import UTC, datetime, timedelta
 
 import pytest
 
-from core.schedule import reminders
+from core.schedule import tasks
 from tests.harness.world import ONE, START, TWO
 
 
@@ -109,7 +109,7 @@ async def test_this_means_the_message_replied_to(world):
 
 
 async def test_there_is_a_most_that_one_person_can_keep(world, monkeypatch):
-    monkeypatch.setattr(reminders, "MOST", 2)
+    monkeypatch.setattr(tasks, "MOST", 2)
     for hour in (1, 2):
         await world.ask(f"remind me at {hour}pm to stretch")
     assert (await world.ask("remind me at 3pm to stretch")).text.startswith("2 reminders is the most I keep")

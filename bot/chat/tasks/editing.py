@@ -1,15 +1,15 @@
 """When a person edits a message. An edit is never run as a fresh request: at most it leads to an offer."""
 
 from bot.chat.capability import Capability, button
-from bot.chat.reminders import setting, wording
-from bot.chat.reminders.changing import LEAVE, revision
+from bot.chat.tasks import setting, wording
+from bot.chat.tasks.changing import LEAVE, revision
 from bot.chat.turn import Turn
 from core.delivery.cards import Button, Face
 from core.delivery.markdown import escape
-from core.schedule import grammar, reminders
+from core.schedule import grammar, tasks
 from core.schedule.grammar import Plan, Question, Reading
-from core.schedule.reminders import Source
-from models.schedule import Reminder
+from core.schedule.tasks import Source
+from models.schedule import Task
 
 capability = Capability()
 
@@ -18,13 +18,13 @@ capability = Capability()
 def _edited(turn: Turn, text: str) -> None:
     source, request = Source(turn.incoming.ref, text), text.removeprefix("/remind")
     readings = grammar.read(request, turn.asked_at, command=request != text)
-    if not reminders.has_source(turn.caller, source.ref):
+    if not tasks.has_source(turn.caller, source.ref):
         for reading in readings:
             _offer_to_set(turn, reading, source)
         return
-    edited = reminders.edited(turn.caller, source)
-    for index, reminder in enumerate(edited):
-        _offer_to_update(turn, reminder, readings[index] if len(readings) == len(edited) else None)
+    edited = tasks.edited(turn.caller, source)
+    for index, task in enumerate(edited):
+        _offer_to_update(turn, task, readings[index] if len(readings) == len(edited) else None)
 
 
 def _offer_to_set(turn: Turn, reading: Reading, source: Source) -> None:
@@ -33,16 +33,16 @@ def _offer_to_set(turn: Turn, reading: Reading, source: Source) -> None:
         _offer(turn, "Nothing is set from it yet. Set", reading, accept)
 
 
-def _offer_to_update(turn: Turn, reminder: Reminder, reading: Reading | None) -> None:
-    schedule = reminders.schedule_of(reminder)
-    current = f"{wording.title(reminder)} is set for {wording.when(turn, reminder)}"
-    if isinstance(reading, Question) and reading.title != reminder.title:
+def _offer_to_update(turn: Turn, task: Task, reading: Reading | None) -> None:
+    schedule = tasks.schedule_of(task)
+    current = f"{wording.title(task)} is set for {wording.when(turn, task)}"
+    if isinstance(reading, Question) and reading.title != task.title:
         reading = Plan(reading.title, schedule)  # new words, and no new time
     if not isinstance(reading, Plan):
-        delete = button("Delete", "reminder.delete", reminder=reminder.id)
-        turn.say(f"I couldn't read a new time in your edit, so {current} as before.", wording.face(reminder, delete))
-    elif (reading.title, reading.schedule) != (reminder.title, schedule):
-        _offer(turn, f"{current}. Update it to", reading, revision("Update", reminder, reading.title, reading.schedule))
+        delete = button("Delete", "task.delete", task=task.id)
+        turn.say(f"I couldn't read a new time in your edit, so {current} as before.", wording.face(task, delete))
+    elif (reading.title, reading.schedule) != (task.title, schedule):
+        _offer(turn, f"{current}. Update it to", reading, revision("Update", task, reading.title, reading.schedule))
 
 
 def _offer(turn: Turn, question: str, plan: Plan, accept: Button) -> None:

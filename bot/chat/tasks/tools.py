@@ -4,15 +4,15 @@ from collections.abc import Iterable
 from typing import Literal
 
 from bot.chat.capability import Capability, Context
-from bot.chat.reminders import changing, setting
+from bot.chat.tasks import changing, setting
 from bot.chat.turn import Turn, shorten
 from core.agent.claims import Fact
 from core.agent.tools import Result
 from core.errors import Refusal
-from core.schedule import grammar, reminders
+from core.schedule import grammar, tasks
 from core.schedule.grammar import Choice, Plan, Question
-from core.schedule.reminders import State
-from models.schedule import Reminder
+from core.schedule.tasks import State
+from models.schedule import Task
 
 capability = Capability()
 _IN_PROMPT = 10
@@ -22,7 +22,7 @@ _ASKED = Result("Not done yet: the person has been shown buttons to choose with.
 
 @capability.context
 def _upcoming(turn: Turn) -> Context:
-    found = reminders.soonest(turn.caller, _IN_PROMPT + 1)
+    found = tasks.soonest(turn.caller, _IN_PROMPT + 1)
     if not found:
         return Context("No reminders are set.")
     more = "\nThere are more: see list_tasks." if len(found) > _IN_PROMPT else ""
@@ -37,12 +37,12 @@ def _upcoming(turn: Turn) -> Context:
     when='Local time as YYYY-MM-DDTHH:MM, or English such as "in 20 minutes" or "every weekday at 9am"',
 )
 def set_reminder(turn: Turn, text: str, when: str) -> Result:
-    reminders.check_title(text)
+    tasks.check_title(text)
     title, source = grammar.title_of(text) or text, setting.source_of(turn)
     match grammar.read_time(when, turn.asked_at):
         case Plan(schedule=schedule):
-            reminder = setting.set_reminder(turn, title, schedule, source)
-            return Result(f"Set: {_lines(turn, [reminder])}", [_fact(turn, reminder, "set")], acted=True)
+            task = setting.set_reminder(turn, title, schedule, source)
+            return Result(f"Set: {_lines(turn, [task])}", [_fact(turn, task, "set")], acted=True)
         case Choice(options=options):
             setting.offer_choice(turn, Choice(title, options), source)
             return _ASKED
@@ -53,7 +53,7 @@ def set_reminder(turn: Turn, text: str, when: str) -> Result:
 
 @capability.tool("Delete a reminder.", acts=True, task="Its number, or words from its text")
 def delete_task(turn: Turn, task: str) -> Result:
-    found = reminders.search(turn.caller, task, turn.now)
+    found = tasks.search(turn.caller, task, turn.now)
     if not found:
         raise Refusal("No reminder matches.")
     # A second deletion in one turn is deleting in bulk, which waits for the person's own tap.
@@ -66,28 +66,28 @@ def delete_task(turn: Turn, task: str) -> Result:
 
 @capability.tool("List the reminders that are set.", acts=False)
 def list_tasks(turn: Turn) -> Result:
-    listed = reminders.listed(turn.caller)
+    listed = tasks.listed(turn.caller)
     found = list(listed.limit(_IN_LIST))
     return Result(f"{len(found)} of {listed.count()}, soonest first:\n{_lines(turn, found)}", _facts(turn, found))
 
 
-def _lines(turn: Turn, found: Iterable[Reminder]) -> str:
+def _lines(turn: Turn, found: Iterable[Task]) -> str:
     lines = []
-    for reminder in found:
-        state = "" if reminder.state == State.ACTIVE else reminder.state
-        details = [f"{reminder.next_at.astimezone(turn.zone):%a %Y-%m-%d %H:%M}", _repeat(reminder), state]
-        lines.append(f"#{reminder.number} “{shorten(reminder.title, 80)}”: {', '.join(filter(None, details))}")
+    for task in found:
+        state = "" if task.state == State.ACTIVE else task.state
+        details = [f"{task.next_at.astimezone(turn.zone):%a %Y-%m-%d %H:%M}", _repeat(task), state]
+        lines.append(f"#{task.number} “{shorten(task.title, 80)}”: {', '.join(filter(None, details))}")
     return "\n".join(lines)
 
 
-def _facts(turn: Turn, found: Iterable[Reminder]) -> list[Fact]:
+def _facts(turn: Turn, found: Iterable[Task]) -> list[Fact]:
     """A paused reminder will not go off, so it backs no promise."""
-    return [_fact(turn, reminder) for reminder in found if reminder.state == State.ACTIVE]
+    return [_fact(turn, task) for task in found if task.state == State.ACTIVE]
 
 
-def _fact(turn: Turn, reminder: Reminder, deed: Literal["set", "deleted"] | None = None) -> Fact:
-    return Fact(reminder.title, reminder.next_at.astimezone(turn.zone), _repeat(reminder), deed)
+def _fact(turn: Turn, task: Task, deed: Literal["set", "deleted"] | None = None) -> Fact:
+    return Fact(task.title, task.next_at.astimezone(turn.zone), _repeat(task), deed)
 
 
-def _repeat(reminder: Reminder) -> str:
-    return reminders.schedule_of(reminder).describe()
+def _repeat(task: Task) -> str:
+    return tasks.schedule_of(task).describe()

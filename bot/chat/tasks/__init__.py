@@ -1,7 +1,7 @@
 """Reminders in chat."""
 
 from bot.chat.capability import Capability
-from bot.chat.reminders import changing, editing, firing, listing, setting, tools
+from bot.chat.tasks import changing, editing, firing, listing, setting, tools
 
 # Setting listens last: "cancel my reminder for 3pm" must not be read as a request for one.
 capability = Capability.of(

@@ -5,17 +5,17 @@ from functools import partial
 from typing import Any
 
 from bot.chat.capability import Capability, button
-from bot.chat.reminders import wording
 from bot.chat.talk import Unanswered
+from bot.chat.tasks import wording
 from bot.chat.turn import Turn, shorten
 from core.delivery.cards import Button, Face
 from core.delivery.markdown import escape
 from core.errors import Refusal
-from core.schedule import grammar, reminders, timing
+from core.schedule import grammar, tasks, timing
 from core.schedule.grammar import Choice, Plan, Question, Reading, Unclear
-from core.schedule.reminders import Source
+from core.schedule.tasks import Source
 from core.schedule.timing import Schedule
-from models.schedule import Reminder
+from models.schedule import Task
 
 capability = Capability(
     examples=[
@@ -43,13 +43,13 @@ def listen(turn: Turn, text: str) -> bool:
     return _take(turn, grammar.read(text, turn.asked_at))
 
 
-def set_reminder(turn: Turn, title: str, schedule: Schedule, source: Source | None) -> Reminder:
-    if reminder := reminders.twin(turn.caller, title, schedule, turn.asked_at):
-        wording.receipt(turn, "Already set", reminder, button("Delete", "reminder.delete", reminder=reminder.id))
+def set_reminder(turn: Turn, title: str, schedule: Schedule, source: Source | None) -> Task:
+    if task := tasks.twin(turn.caller, title, schedule, turn.asked_at):
+        wording.receipt(turn, "Already set", task, button("Delete", "task.delete", task=task.id))
     else:
-        reminder = reminders.create(turn.caller, title, schedule, turn.asked_at, turn.now, source)
-        wording.receipt(turn, "Reminder set", reminder, wording.undo("reminder.unset", reminder))
-    return reminder
+        task = tasks.create(turn.caller, title, schedule, turn.asked_at, turn.now, source)
+        wording.receipt(turn, "Reminder set", task, wording.undo("task.unset", task))
+    return task
 
 
 def offer_choice(turn: Turn, choice: Choice, source: Source | None) -> None:
@@ -60,19 +60,19 @@ def offer_choice(turn: Turn, choice: Choice, source: Source | None) -> None:
 
 def pick(label: str, title: str, schedule: Schedule, source: Source | None) -> Button:
     """A button that sets a reminder."""
-    return button(label, "reminder.pick", title=title, schedule=timing.dump(schedule), source=source and asdict(source))
+    return button(label, "task.pick", title=title, schedule=timing.dump(schedule), source=source and asdict(source))
 
 
 def source_of(turn: Turn) -> Source | None:
     return Source(turn.incoming.ref, turn.said.text) if turn.said else None
 
 
-@capability.action("reminder.pick")
+@capability.action("task.pick")
 def _pick(turn: Turn, title: str, schedule: dict[str, Any], source: dict[str, str] | None) -> None:
     set_reminder(turn, title, timing.load(schedule), Source(**source) if source else None)
 
 
-@capability.action("reminder.answer")
+@capability.action("task.answer")
 def _answer(turn: Turn, text: str, question: dict[str, Any], source: dict[str, str] | None) -> bool:
     if text.casefold().strip(" .!") in NEVER_MIND:
         turn.say("All right, nothing is set.")
@@ -107,12 +107,12 @@ def _follow(turn: Turn, reading: Reading, source: Source | None) -> None:
         case Question():
             turn.say(escape(reading.text), Face(reading.title, asks=True, awaits=_awaiting(reading, source)))
         case Unclear(title):
-            reminders.check_title(title)
+            tasks.check_title(title)
             _follow(turn, Question(title, _NOT_UNDERSTOOD), source)
 
 
 def _awaiting(question: Question, source: Source | None) -> Button:
-    return button("", "reminder.answer", question=asdict(question), source=source and asdict(source))
+    return button("", "task.answer", question=asdict(question), source=source and asdict(source))
 
 
 def _point_at_quote(turn: Turn, reading: Reading) -> Reading:

@@ -4,15 +4,15 @@ from datetime import datetime, timedelta
 from zoneinfo import ZoneInfo
 
 from bot.chat.capability import Capability, button
-from bot.chat.reminders import wording
+from bot.chat.tasks import wording
 from bot.chat.turn import Turn, name_of
 from core.delivery import cards
 from core.delivery.markdown import escape
 from core.delivery.outbox import Message
 from core.errors import Refusal
-from core.schedule import grammar, reminders
+from core.schedule import grammar, tasks
 from core.schedule.grammar import Plan
-from core.schedule.reminders import State
+from core.schedule.tasks import State
 from core.schedule.ticker import MOST_COUNTED, Firing
 from core.schedule.timing import Once, Schedule, moment_text
 
@@ -22,39 +22,39 @@ SNOOZE = timedelta(minutes=10)
 
 def compose(firing: Firing, now: datetime) -> tuple[Message, str]:
     """The reminder, and the note that it carries if it goes out late."""
-    reminder = firing.reminder
+    task = firing.task
     buttons = [
-        button("Done", "reminder.done", title=reminder.title),
-        button("Snooze", "reminder.snooze", reminder=reminder.id, title=reminder.title),
+        button("Done", "task.done", title=task.title),
+        button("Snooze", "task.snooze", task=task.id, title=task.title),
     ]
-    own_zone = reminder.person and reminder.person.zone
-    zone = ZoneInfo(own_zone) if own_zone else reminders.schedule_of(reminder).zone
+    own_zone = task.person and task.person.zone
+    zone = ZoneInfo(own_zone) if own_zone else tasks.schedule_of(task).zone
     # No "today": the note may be read days after it is written.
     due = moment_text(firing.due_at, zone, now).removeprefix("today, ") + ("" if own_zone else f" ({zone.key})")
     note = f"Late: this was due {due}"
     if firing.times > 1:
         more = "once more" if firing.times == 2 else f"{firing.times - 1} more times"
         note += f", and {'at least ' if firing.times == MOST_COUNTED else ''}{more} since"
-    return Message(f"⏰ {escape(reminder.title)}", wording.face(reminder, *buttons)), f"_{escape(note)}._"
+    return Message(f"⏰ {escape(task.title)}", wording.face(task, *buttons)), f"_{escape(note)}._"
 
 
-@capability.action("reminder.done")
+@capability.action("task.done")
 def _done(turn: Turn, title: str) -> None:
     turn.say(f"✅ Done: {escape(title)}" + (f" ({name_of(turn.person)})" if turn.caller.in_group else ""))
 
 
-@capability.action("reminder.snooze")
-def _snooze(turn: Turn, reminder: str, title: str, until: Schedule | None = None) -> None:
+@capability.action("task.snooze")
+def _snooze(turn: Turn, task: str, title: str, until: Schedule | None = None) -> None:
     """A one-off is set again. A repeat keeps its own times, and gets a one-off beside it."""
     until = until or Once(
         (turn.asked_at.astimezone(turn.now.tzinfo) + SNOOZE).replace(microsecond=0), turn.zone, pinned=True
     )
-    found = reminders.find(turn.caller, reminder)
+    found = tasks.find(turn.caller, task)
     if found is not None and found.state == State.FINISHED:
-        reminders.revise(found, title, until, turn.asked_at, turn.now)
+        tasks.revise(found, title, until, turn.asked_at, turn.now)
     else:
-        found = reminders.create(turn.caller, title, until, turn.asked_at, turn.now)
-    wording.receipt(turn, "Snoozed", found, wording.undo("reminder.unset", found))
+        found = tasks.create(turn.caller, title, until, turn.asked_at, turn.now)
+    wording.receipt(turn, "Snoozed", found, wording.undo("task.unset", found))
 
 
 @capability.phrase(

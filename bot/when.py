@@ -16,7 +16,7 @@ _SHOWN = 5
 _EXAMPLE = 'troth when "remind me Friday at 3pm to call the bank"'
 
 
-def run(text: str | None, jsonl: bool, zone: ZoneInfo) -> int:
+def run(text: str | None, jsonl: bool, zone: ZoneInfo, plan_model: str | None = None) -> int:
     """Returns the exit status: 2 for wrong use, 1 if a line of input was bad."""
     if jsonl == (text is not None):
         print(f"Give either a phrase or --jsonl, as in: {_EXAMPLE}", file=sys.stderr)

@@ -11,10 +11,13 @@ The way of a message:
     resolve/, verdicts   schedules, or a question
     titles               what remains, sliced from the text
 
-`messages` runs these in turn. `replies` and `changes` read text that is only a time.
+`messages` runs these in turn. `replies` and `changes` read text that is only a time, and `insistence`
+takes "keep reminding me until I tap Done" out of a message before it is read.
 """
 
 from core.schedule.grammar.changes import read_change
+from core.schedule.grammar.insistence import Insistence, split_insistence
+from core.schedule.grammar.mentions import clock_mentioned
 from core.schedule.grammar.messages import read, title_of
 from core.schedule.grammar.readings import Choice, Plan, Question, Reading, Unclear
 from core.schedule.grammar.replies import read_answer, read_time
@@ -23,13 +26,16 @@ from core.schedule.grammar.tokens import MAX_LENGTH
 __all__ = [
     "MAX_LENGTH",
     "Choice",
+    "Insistence",
     "Plan",
     "Question",
     "Reading",
     "Unclear",
+    "clock_mentioned",
     "read",
     "read_answer",
     "read_change",
     "read_time",
+    "split_insistence",
     "title_of",
 ]

@@ -20,12 +20,16 @@ from dataclasses import dataclass
 from datetime import datetime
 from functools import cached_property
 from typing import Any, Generic, TypeVar
+from zoneinfo import ZoneInfo
 
 from core.schedule.grammar.patterns import AnyOfKind, Key, ListOf, Pattern, compiled
 from core.schedule.grammar.tokens import Kind, Token
 
 T = TypeVar("T")
 Meaning = TypeVar("Meaning", bound=Callable[..., Any])
+
+ANY_MOMENT = datetime(2000, 1, 1, 12, tzinfo=ZoneInfo("UTC"))
+"""For a parse that only has to find the time words, and not to say when they are."""
 
 _SYMBOLS: dict[str, "Symbol[Any]"] = {}
 

@@ -1,14 +1,16 @@
 """The time phrases inside a subject, and what each is doing there."""
 
 from collections.abc import Iterator, Sequence
+from datetime import time
 from enum import Enum, auto
 from typing import NamedTuple
 
 from core.schedule.grammar import lexicon
-from core.schedule.grammar.engine import Parser
+from core.schedule.grammar.engine import ANY_MOMENT, Parser
 from core.schedule.grammar.parts import LIMIT_FIELDS, When
 from core.schedule.grammar.phrases import Part, Phrase, phrase_at, whens_of
-from core.schedule.grammar.tokens import Kind, Token
+from core.schedule.grammar.resolve import Lean, UnclearError, times_of
+from core.schedule.grammar.tokens import Kind, Token, readable, tokenize
 
 
 class Role(Enum):
@@ -67,6 +69,23 @@ def mentions_in(parser: Parser, span: range) -> Iterator[Mention]:
         if role:
             yield Mention(phrase, role)
         at = phrase[-1].end if role else at + 1
+
+
+def clock_mentioned(text: str) -> time | None:
+    """The one time of day that some text names, on the speaker's own clock. None if it names none, or several."""
+    parser = Parser(tokenize(readable(text)), ANY_MOMENT)
+    mentions = [
+        mention for mention in mentions_in(parser, range(len(parser.tokens))) if mention.role is not Role.DOUBTFUL
+    ]
+    whens = [when for mention in mentions for when in whens_of(mention.phrase) or () if when.clocks]
+    if any(when.zone or when.offset or any(clock.fault for clock in when.clocks) for when in whens):
+        return None
+    midnight = ANY_MOMENT.replace(hour=0)
+    try:
+        times = {(midnight + since).time() for when in whens for since in times_of(when, Lean())}
+    except UnclearError:
+        return None
+    return times.pop() if len(times) == 1 else None
 
 
 def _stands_apart(tokens: Sequence[Token], phrase: Phrase) -> bool:

@@ -5,12 +5,11 @@ from collections.abc import Iterator
 from dataclasses import replace
 from datetime import datetime
 from itertools import pairwise
-from zoneinfo import ZoneInfo
 
 from core.schedule.grammar import lexicon
 from core.schedule.grammar.compounds import split
 from core.schedule.grammar.division import Division, divide
-from core.schedule.grammar.engine import Parser
+from core.schedule.grammar.engine import ANY_MOMENT, Parser
 from core.schedule.grammar.frames import FRAME_CUES, Frame, Needs
 from core.schedule.grammar.intents import is_meant, unframed_request
 from core.schedule.grammar.leftovers import has_leftovers
@@ -29,7 +28,6 @@ _WORD = re.compile(r"\w+")
 _CUES = FRAME_CUES | {"every", "everyday", "daily", "nightly", "hourly", "weekly", "monthly", "weekdays"}
 _MOST_REQUESTS = 10
 _POINTERS = frozenset(["", "it", "that", "this", "then", "do it", "do that", "do this", "do so", "something"])
-_ANY_MOMENT = datetime(2000, 1, 1, 12, tzinfo=ZoneInfo("UTC"))
 
 
 def read(text: str, now: datetime, *, command: bool = False) -> tuple[Reading, ...]:
@@ -53,7 +51,7 @@ def title_of(text: str) -> str:
 
     Time words go only along with such a lead-in. In a bare subject they are there on purpose.
     """
-    parser = Parser(tokenize(text), _ANY_MOMENT)
+    parser = Parser(tokenize(text), ANY_MOMENT)
     requests = framed_requests(parser, command=False) if readable(text) == text else []
     if requests and not requests[0].context and _is_a_lead_in(requests[0].frame):
         request = replace(requests[0], subject=range(requests[0].subject.start, len(parser.tokens)))

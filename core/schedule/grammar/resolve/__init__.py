@@ -5,13 +5,13 @@ from datetime import datetime
 from itertools import product
 
 from core.schedule.grammar.parts import TOO_FAR, When
-from core.schedule.grammar.resolve.hours import Lean
+from core.schedule.grammar.resolve.hours import Lean, times_of
 from core.schedule.grammar.resolve.one_off import one_off
 from core.schedule.grammar.resolve.outcomes import MOST_OPTIONS, AskError, Options, UnclearError
 from core.schedule.grammar.resolve.recurring import recurring
 from core.schedule.timing import Once, Schedule, Several
 
-__all__ = ["AskError", "Lean", "Options", "UnclearError", "resolve"]
+__all__ = ["AskError", "Lean", "Options", "UnclearError", "resolve", "times_of"]
 
 
 def resolve(whens: Sequence[When], now: datetime, lean: Lean) -> Options:

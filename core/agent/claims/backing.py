@@ -11,6 +11,15 @@ from core.agent.claims.requests import Request
 from core.agent.claims.subjects import stems, subject
 from core.agent.claims.wording import REMINDER, phrase, simplify
 
+_DEEDS = {
+    Act.SET: ("set", "changed"),
+    Act.STANDS: ("set", "changed"),
+    Act.CHANGED: ("changed",),
+    Act.DELETED: ("deleted",),
+    Act.STARTED: ("started",),
+    Act.DONE: ("set", "changed", "deleted", "started"),
+    Act.OTHER: (),
+}
 _EARLIER = phrase(
     r"already|still|previously|yesterday|ago|last (?:week|night|time)|as planned"
     r"|(?<!hour )(?<!minutes )(?<!day )earlier"
@@ -43,18 +52,27 @@ class Evidence:
         return {fact: stems(simplify(fact.title)) for fact in self._facts}
 
     def backs(self, claim: Claim) -> bool:
-        done = [fact for fact in self._facts if fact.deed == ("deleted" if claim.act is Act.DELETED else "set")]
-        standing = [fact for fact in self._facts if fact.deed != "deleted"]
+        done = [fact for fact in self._facts if fact.deed in _DEEDS[claim.act]]
+        standing = [fact for fact in self._facts if fact.deed not in ("deleted", "started")]
         match claim.act:
             case Act.OTHER:
                 return False
             case Act.DELETED:
                 survivors = _EVERY_ONE.search(claim.words) and any(fact.deed is None for fact in standing)
                 return not survivors and self._describes(claim, done)
+            case Act.CHANGED:
+                return self._describes(claim, done + self._replacements())
+            case Act.STARTED | Act.DONE:
+                return self._describes(claim, done)
             case Act.SET if not (self._request.inquiry or _EARLIER.search(claim.words)):
                 return self._describes(claim, done)
             case _:
                 return self._describes(claim, done) or self._describes(claim, self._meant(claim, standing))
+
+    def _replacements(self) -> list[Fact]:
+        """Return the reminders that were set in place of one deleted, which is as good as moving it."""
+        deleted = [_topic(fact) for fact in self._facts if fact.deed == "deleted"]
+        return [fact for fact in self._facts if fact.deed == "set" and any(_topic(fact) & old for old in deleted)]
 
     def _meant(self, claim: Claim, standing: list[Fact]) -> list[Fact]:
         """Narrow down the reminders from before this turn to those that the talk can be about."""
@@ -112,3 +130,8 @@ class Evidence:
         ]
         fitting = [timing for timing in timings if all(any(test(timing) for test in tests) for tests in aspects)]
         return all(any(map(test, fitting)) for tests in aspects for test in tests)
+
+
+def _topic(fact: Fact) -> set[str]:
+    title = simplify(fact.title)
+    return subject(title) or {title}

@@ -14,7 +14,7 @@ from core.agent.claims.requests import Request, understand
 from core.agent.claims.sentences import Sentence, Voice, read, without
 from core.agent.claims.wording import phrase, simplify
 
-_TOOL = r"(?:set|create|add|schedule|delete|cancel|update)_(?:reminder|task)"
+_TOOL = r"(?:set|create|add|schedule|delete|cancel|update|change|run)_(?:reminder|task|routine)"
 _TOOL_CALL = re.compile(
     rf"""(?:\A\W{{0,3}}|\b(?:call|calling|action|tool)\W{{1,4}}|functions\.){_TOOL} ?[({{\]]"""
     r"""|<tool_call>|\[tool_calls?\b"""
@@ -37,13 +37,16 @@ class Verdict:
     withheld: bool
 
 
-def check(text: str, facts: Sequence[Fact], now: datetime, *, asked: str = "", partial: bool = False) -> Verdict:
+def check(
+    text: str, facts: Sequence[Fact], now: datetime, *, asked: str = "", attempted: bool = False, partial: bool = False
+) -> Verdict:
     """Take out of a model's reply the sentences that claim what `facts` do not bear out.
 
-    `asked` is the message being answered. With `partial`, `text` is a stream so far, and what may yet turn out to be
-    an unbacked claim is left out too, without counting as withheld.
+    `asked` is the message being answered, and `attempted` says that an acting tool was called and failed. With
+    `partial`, `text` is a stream so far, and what may yet turn out to be an unbacked claim is left out too, without
+    counting as withheld.
     """
-    request = understand(asked)
+    request = understand(asked, attempted=attempted)
     sentences = read(text, partial=partial)
     evidence = Evidence(facts, now, request)
     unbacked: set[Sentence] = set()

@@ -8,14 +8,15 @@ from typing import Literal
 
 @dataclass(frozen=True, slots=True)
 class Fact:
-    """One of the person's reminders."""
+    """One of the person's reminders or scheduled tasks, or a routine that was started."""
 
     title: str
+    """Of a task for the agent, its prompt."""
     at: datetime | None
     """Its next time, in the person's zone."""
     repeat: str = ""
     """How it repeats, in words such as "every weekday at 09:00"."""
-    deed: Literal["set", "deleted"] | None = None
+    deed: Literal["set", "changed", "deleted", "started"] | None = None
     """What a tool did to it in this turn. None if it merely exists."""
 
 
@@ -23,8 +24,14 @@ class Act(Enum):
     """What a reply claims, or a person asks for."""
 
     SET = auto()
-    """A reminder was set or changed just now."""
+    """A reminder was set just now."""
+    CHANGED = auto()
+    """A reminder was moved or reworded, so that it will not go off as it would have."""
     DELETED = auto()
+    STARTED = auto()
+    """A routine was started."""
+    DONE = auto()
+    """Something was done, and the words do not say what. Any deed backs it."""
     STANDS = auto()
     """A reminder exists, whenever it was set."""
     OTHER = auto()

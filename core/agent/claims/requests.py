@@ -82,7 +82,8 @@ class Request:
     """The talk is of some other matter, so that an "it" in the reply is not a reminder."""
 
 
-def understand(asked: str) -> Request:
+def understand(asked: str, *, attempted: bool) -> Request:
+    """Read a message. If a deed was `attempted` in answer, it was a request, however it was worded."""
     words = simplify(asked if len(asked) <= 2 * _ENOUGH else f"{asked[:_ENOUGH]}. {asked[-_ENOUGH:]}")
     act = next((act for act, pattern in _PATTERNS if pattern.search(words)), None)
     topic, question = subject(words), _QUESTION.search(words)
@@ -97,6 +98,8 @@ def understand(asked: str) -> Request:
         and (_WITH_A_TIME.search(words) or not (topic or question))
     ):
         act = Act.SET
+    if attempted and not act:
+        act = Act.DONE
     explaining = bool(_HOW.search(words) and not act)
     return Request(
         words,

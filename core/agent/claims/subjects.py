@@ -4,10 +4,10 @@ import re
 
 from core.agent.claims.times import TIME
 from core.agent.claims.verbs import VERBS
-from core.agent.claims.wording import REMINDER
+from core.agent.claims.wording import REMINDER, REPORT
 
 _WORD = re.compile(r"[^\W\d_]{2,}")
-_NOT_A_WORD = re.compile(rf"\b{REMINDER}\b|\b\w+/\w+|\b\w{{5,}}ly\b")
+_NOT_A_WORD = re.compile(rf"\b(?:{REMINDER}|{REPORT})\b|\b\w+/\w+|\b\w{{5,}}ly\b")
 # Grammar, courtesy, and the talk that surrounds any reminder.
 _FILLER = """
     about actually after again ago ahead all already alright also always am an and another any anymore are around as ask

@@ -20,12 +20,16 @@ class Form(Enum):
 
 
 _VERBS = {
-    Verb(Act.SET, telling=True): "schedule reschedule snooze postpone",
+    Verb(Act.SET, telling=True): "schedule snooze",
     Verb(Act.SET, telling=False): (
         "set create add make put enter program queue arrange pencil lock pop place activate enable configure mark slot"
-        " stick plan confirm move change update push shift adjust switch bump delay edit modify rename correct fix"
-        " reset resume restore bring amend swap block line turn start flag"
+        " stick plan confirm reset resume restore block line turn flag"
     ),
+    Verb(Act.CHANGED, telling=True): "reschedule postpone",
+    Verb(Act.CHANGED, telling=False): (
+        "move change update push shift adjust switch bump delay edit modify rename correct fix bring amend swap"
+    ),
+    Verb(Act.STARTED, telling=False): "start run launch trigger kick",
     Verb(Act.DELETED, telling=True): "cancel unschedule",
     Verb(Act.DELETED, telling=False): (
         "delete remove clear stop disable deactivate drop scrap erase dismiss kill wipe take ditch discard axe nix"
@@ -43,6 +47,7 @@ _IRREGULAR_PAST = {
     "set": "set",
     "reset": "reset",
     "put": "put",
+    "run": "ran run",
     "make": "made",
     "stick": "stuck",
     "bring": "brought",

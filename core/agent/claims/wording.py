@@ -4,6 +4,8 @@ import re
 import unicodedata
 
 REMINDER = r"(?:reminders?|alarms?|timers?|alerts?|notifications?|nudges?|pings?|heads-up|check-ins?|wake-up call)"
+# What a scheduled task sends.
+REPORT = r"(?:briefings?|digests?|round-?ups?|recaps?|rundowns?|summary|summaries|reports?|updates?)"
 RECORD = r"(?:tasks?|events?|appointments?|meetings?|bookings?|reservations?|to-?dos?|entry|entries)"
 STORE = (
     r"(?:calendar|lists?|schedule|agenda|diary|planner|notes|memory|records|profile|preferences|settings|contacts"

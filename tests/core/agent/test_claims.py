@@ -18,6 +18,10 @@ PILLS = Fact("Take my pills", datetime(2026, 3, 5, 9, 0, tzinfo=ZONE), "every we
 MUM_SET = Fact("Call mum", NOW.replace(hour=17), deed="set")
 BANK_SET = Fact("Call the bank", FRIDAY, deed="set")
 DENTIST_DELETED = Fact("Dentist", FRIDAY, deed="deleted")
+MUM_MOVED = Fact("Call mum", NOW.replace(hour=17), deed="changed")
+MUM_DELETED = Fact("Call mum", NOW.replace(hour=15), deed="deleted")
+NEWS_SET = Fact("brief me on AI news", datetime(2026, 3, 5, 7, 0, tzinfo=ZONE), "every day at 07:00", "set")
+WIND_DOWN = Fact("Wind down", None, deed="started")
 
 ASK_MUM = "remind me to call mum at 5"
 
@@ -35,7 +39,13 @@ ASK_MUM = "remind me to call mum at 5"
         ("Your reminder is set for Wednesday, March 4th, 2026 at 17:00 (America/New_York).", [MUM_SET], ASK_MUM),
         ("I've saved your reminder.", [MUM_SET], ASK_MUM),
         ("I've saved it for 5pm.", [MUM_SET], ASK_MUM),
-        ("I moved it from 3pm to 5pm.", [MUM_SET], "make it 5"),
+        ("I moved it from 3pm to 5pm.", [MUM_MOVED], "make it 5"),
+        ("I've rescheduled it for 5pm.", [MUM_DELETED, MUM_SET], "make it 5"),
+        ("It's now set for 5pm.", [MUM_MOVED], "make it 5"),
+        ("Done!", [MUM_MOVED], "make it 5"),
+        ("I'll send you AI news every morning at 7.", [NEWS_SET], ""),
+        ("I've scheduled a daily briefing.", [NEWS_SET], ""),
+        ("I've started your wind down routine.", [WIND_DOWN], "wind down"),
         ("**Reminder set** ✅\n- **What:** Call mum\n- **When:** today, 5pm", [MUM_SET], ASK_MUM),
         ("I've set both reminders: mum at 5pm and the bank on Friday at 3.", [MUM_SET, BANK_SET], ""),
         ("He creado un recordatorio para hoy a las 17:00.", [MUM_SET], ""),
@@ -85,6 +95,14 @@ def test_a_backed_claim_passes(reply, facts, asked):
         ("I'll remember that for next time.", [MUM_SET], ASK_MUM),
         ("I've saved that.", [MUM_SET], ""),
         ("I've paused the reminder.", [MUM_SET], ""),
+        ("I've moved it to 5pm.", [MUM_SET], "make it 5"),
+        ("Your reminder has been updated.", [DENTIST_DELETED, MUM_SET], ""),
+        ("I'll send you AI news every morning at 8.", [NEWS_SET], ""),
+        ("I'll send you AI news every morning at 7.", [], ""),
+        ("I've scheduled a daily briefing.", [], ""),
+        ("I've started your wind down routine.", [MUM_SET], "wind down"),
+        ("Reminder set.", [WIND_DOWN], ""),
+        ('run_routine(name="Wind down")', [], ""),
         ("Reminder set.", [DENTIST_DELETED], ""),
         ("Your dentist reminder is set for Friday.", [DENTIST_DELETED], ""),
         ("I've deleted all your reminders.", [DENTIST_DELETED, PILLS], ""),
@@ -107,6 +125,15 @@ def test_a_backed_claim_passes(reply, facts, asked):
 )
 def test_facts_about_something_else_back_nothing(reply, facts, asked):
     assert check(reply, facts, NOW, asked=asked) == Verdict("", withheld=True)
+
+
+@pytest.mark.parametrize("reply", ["All set!", "Done ✅", "Deleted.", "Sure!"])
+def test_a_failed_attempt_makes_the_turn_a_request(reply):
+    assert check(reply, [], NOW, asked="the vet thing, you know", attempted=True) == Verdict("", withheld=True)
+
+
+def test_an_attempt_that_failed_may_be_made_good():
+    assert not check("All set!", [MUM_SET], NOW, asked="mum, you know", attempted=True).withheld
 
 
 def test_today_is_the_persons_today():

@@ -7,7 +7,7 @@ from core.agent.claims.shapes.clause import ADVERBS, Clause
 from core.agent.claims.subjects import subject
 from core.agent.claims.times import TIME
 from core.agent.claims.verbs import VERBS, Form, Verb
-from core.agent.claims.wording import RECORD, REMINDER, STORE, WRITING, phrase
+from core.agent.claims.wording import RECORD, REMINDER, REPORT, STORE, WRITING, phrase
 
 _PREDICATE = rf"{ADVERBS}(?P<verb>[a-z]+)(?P<rest>.*)"
 _I_WILL = re.compile(rf"(?:i (?:will|shall|am going to)|let me) (?P<get>get (?:it|that|this|one) )?{_PREDICATE}")
@@ -111,6 +111,8 @@ def passive(clause: Clause) -> Act | None:
 def _is_troths_affair(noun: str, be: str, verb: Verb, rest: str, clause: Clause) -> bool:
     """Tell "your table is booked" from "the novel is set in Paris"."""
     request, yours = clause.request, noun.startswith("your ")
+    if verb.act is Act.STARTED and _ROUTINE.search(noun):
+        return True
     if _REMINDER.search(noun):
         in_general = be == "are" and " " not in noun and not clause.timed
         return not in_general and ("reminder" in noun or not request.elsewhere or (yours and not request.own_doing))
@@ -125,8 +127,12 @@ def _is_troths_affair(noun: str, be: str, verb: Verb, rest: str, clause: Clause)
     return yours and verb.telling and be not in ("was", "were")
 
 
-_REMINDER = phrase(rf"{REMINDER}|(?:to|in|into|on|onto|from|off) (?:your|the|my) (?:list of )?tasks?")
+_REMINDER = phrase(
+    rf"{REMINDER}|(?:to|in|into|on|onto|from|off) (?:your|the|my) (?:list of )?tasks?"
+    rf"|(?:daily|weekly|monthly|morning|evening|recurring|scheduled) (?:\w+ ){{0,2}}(?:{REPORT}|task)|briefings?"
+)
 _RECORD = phrase(RECORD)
+_ROUTINE = phrase("routines?")
 _WRITING = phrase(
     rf"{WRITING}|(?:to|in|into|of|from) (?:the|your|this) (?:email|message|text|reply|note|app|component)"
 )
@@ -156,8 +162,12 @@ def _deed(verb: Verb, rest: str, clause: Clause, *, certain: bool = False) -> Ac
     request = clause.request
     if _is_talk(verb, rest, clause):
         return None
+    if _ROUTINE.search(rest) and act is Act.STARTED:
+        return act
     if _REMINDER.search(rest):
-        return on_reminder
+        return Act.SET if act is Act.STARTED else on_reminder
+    if act is Act.STARTED and not request.act:
+        return None
     if _STORE.search(rest):  # but a reminder that was cancelled is indeed "off your list"
         return act if act is request.act is Act.DELETED else Act.OTHER
     if verb.telling:

@@ -25,6 +25,11 @@ _LOOSE_PROMISE = phrase(
     rf"|(?:it|that|(?:the|your) (?:alarm|timer)) {_WILL}(?:go off|fire|ring|pop up|repeat|remind you|ping you)"
     r"|(?:i am )?(?:reminding|pinging) you|will (?:remind|ping) you"
 )
+# The work of a scheduled task, if a time goes with it.
+_DELIVERY = phrase(
+    rf"i {_WILL}(?:be )?(?:(?:send|bring|brief|giv|get|updat)(?:e|t?ing)? you|send|deliver|check|fetch|summari[sz]e)"
+    rf"|you {_WILL}(?:be )?(?:get|getting|receive|receiving)(?=.* (?:every|each|daily|weekly)\b)"
+)
 _NO_MORE = phrase(
     r"(?:i|you|it|that|(?:the|that|your) (?:\w+ )?reminder) will (?:not|no longer|stop) (?:be )?"
     rf"(?:remind|ping|bother|bug|nudg|notif|go off|fire|hear (?:from|about)|(?:get|send) (?:it|that)"
@@ -42,6 +47,8 @@ def promise(clause: Clause) -> Act | None:
     if _NO_MORE.match(text):
         return Act.DELETED if request.act is Act.DELETED or (not request.words and "remind" in text) else None
     if _PROMISE.match(text) and not (request.elsewhere and re.search(r" from (?!me|now)", text)):
+        return Act.STANDS
+    if _DELIVERY.match(text) and clause.timed and (text.startswith("i ") or not request.elsewhere):
         return Act.STANDS
     if _LOOSE_PROMISE.match(text) and (request.act or (clause.timed and (text[:2] == "i " or not request.elsewhere))):
         return Act.STANDS

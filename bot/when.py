@@ -1,8 +1,10 @@
 """`troth when`: shows how the grammar reads a phrase, through the same `read` that chat uses."""
 
+import asyncio
 import json
 import sys
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import contextmanager
 from datetime import datetime
 from heapq import merge
 from itertools import groupby, islice
@@ -10,26 +12,55 @@ from typing import Any
 from zoneinfo import ZoneInfo
 
 from core.schedule.grammar import Choice, Plan, Question, Reading, Unclear, read, read_time
+from core.schedule.planner import Planner, PlannerError, Runtime, RuntimeKind
 from core.schedule.timing import Schedule, moment_text
 
+Propose = Callable[[str, datetime], Plan | None]
 _SHOWN = 5
 _EXAMPLE = 'troth when "remind me Friday at 3pm to call the bank"'
 
 
 def run(text: str | None, jsonl: bool, zone: ZoneInfo, plan_model: str | None = None) -> int:
-    """Returns the exit status: 2 for wrong use, 1 if a line of input was bad."""
+    """Returns the exit status: 2 for wrong use, 1 if a line of input was bad or the plan model can't be used."""
     if jsonl == (text is not None):
         print(f"Give either a phrase or --jsonl, as in: {_EXAMPLE}", file=sys.stderr)
         return 2
-    if text is None:
-        return _answer_lines(sys.stdin.buffer, zone)
-    print(account(text, datetime.now(zone)))
+    try:
+        with _planner(plan_model) as propose:
+            if text is None:
+                return _answer_lines(sys.stdin.buffer, zone, propose)
+            print(account(text, datetime.now(zone), propose))
+    except PlannerError as error:
+        print(f"troth when: {error}", file=sys.stderr)
+        return 1
     return 0
 
 
-def account(text: str, now: datetime) -> str:
+@contextmanager
+def _planner(model: str | None) -> Iterator[Propose | None]:
+    if model is None:
+        yield None
+        return
+    planner, runtime = Planner(), Runtime(RuntimeKind.BUILT_IN, model)
+    with asyncio.Runner() as loop:
+        try:
+            loop.run(planner.prepare(runtime))
+            yield lambda text, now: loop.run(planner.propose(text, now, runtime))
+        finally:
+            loop.run(planner.close())
+
+
+def _proposal(readings: Sequence[Reading], text: str, now: datetime, propose: Propose | None) -> Plan | None:
+    return propose(text, now) if propose and any(isinstance(reading, Unclear) for reading in readings) else None
+
+
+def account(text: str, now: datetime, propose: Propose | None = None) -> str:
     """What would come of sending `text` at `now`, in words."""
     if readings := read(text, now):
+        if proposal := _proposal(readings, text, now, propose):
+            return "\n".join(
+                ["The plan model's reading, which Troth would ask you to confirm:", *_describe(proposal, now)]
+            )
         return "\n\n".join("\n".join(_describe(reading, now)) for reading in readings)
     if time := read_time(text, now):
         return "\n".join(_describe(time, now))
@@ -59,7 +90,7 @@ def _describe_schedule(schedule: Schedule, now: datetime) -> Iterator[str]:
         yield f"Then: {moment_text(moment, zone, now)}" if index else f"When: {moment_text(moment, zone, now)} ({zone})"
 
 
-def _answer_lines(lines: Iterable[bytes], zone: ZoneInfo) -> int:
+def _answer_lines(lines: Iterable[bytes], zone: ZoneInfo, propose: Propose | None) -> int:
     status = 0
     for number, line in enumerate(lines, 1):
         if not line.strip():
@@ -70,7 +101,10 @@ def _answer_lines(lines: Iterable[bytes], zone: ZoneInfo) -> int:
             print(f"troth when: line {number}: {error}", file=sys.stderr)
             status = 1
         else:
-            print(json.dumps({"id": case_id, **_answer(read(text, now), now)}), flush=True)
+            readings = read(text, now)
+            proposal = _proposal(readings, text, now, propose)
+            answer = _answer([proposal], now) | {"proposed": True} if proposal else _answer(readings, now)
+            print(json.dumps({"id": case_id, **answer}), flush=True)
     return status
 
 

@@ -6,8 +6,9 @@ The way of a message:
     rules/               patterns for `engine`, each yielding a typed part (`parts`)
     phrases              runs of parts
     frames, requests     the words that ask, and the time beside them; `intents` rules out look-alikes
+    orders, work         requests with no such words, and whether they are work for the assistant
     mentions, division   which time words in the subject say when, and which are the subject's own
-    leftovers            any time word that is still unexplained makes the request unclear
+    leftovers, asides    a time word that is still unexplained, or an unrelated order, makes the request unclear
     resolve/, verdicts   schedules, or a question
     titles               what remains, sliced from the text
 

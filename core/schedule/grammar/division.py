@@ -96,7 +96,10 @@ def _take_limits(parser: Parser, limits: list[Part], division: Division) -> None
         beside = any(part.start - taken.end in (0, 1) or part.end == taken.start for taken in division.taken)
         if not beside and part.when.start and parser.tokens[part.start].word == "from":  # "the notes from Friday"
             continue
-        if _shapes(division.when, part.when, beside):
+        if part.incidental:
+            is_elsewhere = parser.now.astimezone(part.when.zone).utcoffset() != parser.now.utcoffset()
+            division.possible += [part] if beside and is_elsewhere else []
+        elif _shapes(division.when, part.when, beside):
             in_doubt = not beside and (part.when.count or (part.when.lasting and division.when.days))
             (division.possible if in_doubt else division.taken).append(part)
 

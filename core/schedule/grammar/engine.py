@@ -39,6 +39,7 @@ class Parser:
 
     def __init__(self, tokens: Sequence[Token], now: datetime) -> None:
         self.tokens = tokens
+        self.now = now
         self.context = {"now": now, "today": now.date()}
         self._found: dict[tuple[Symbol[Any], int], dict[int, Any]] = {}
 

@@ -15,6 +15,8 @@ class Needs(Enum):
     """A subject only with "to" or the like, or a time: "set an alarm", but not "make the alarm louder"."""
     TIME = auto()
     """A time, and a subject only with "to" or the like: "ping me at 5", but not "ping me the link"."""
+    TIME_OR_TOPIC = auto()
+    """As TIME, or a subject that can't be a person: "remind my next meeting", but not "remind Sam"."""
     TIME_ANYWHERE = auto()
     """Without one, "set an alert for price drops" asks for a watch."""
     REPEAT = auto()
@@ -57,19 +59,26 @@ SIGN_OFF = wording(
     "(will|would|can|could) you|if you (can|could|dont mind)",
 )
 
+wording(
+    "audience",
+    "me|myself|us [all|both]|(all|both) of us|(everyone|everybody) [here|in (this|the) (group|channel|chat)]",
+    "(this|the|our) [whole] (group [chat]|channel|chat|team|room|family)",
+)
+
 VERB_FRAME = Symbol[Frame]("verb_frame")
 VERB_FRAME.means(
     {
-        "(remind|reminder|would you mind reminding) (me|us|myself)|remindme": Frame(),
+        "(remind|reminder|would you mind reminding) <audience>|remindme": Frame(),
         "(be|get) reminded|[i] need reminding": Frame(),
         "(dont|do not|never) let (me|us) forget|make sure [that] (i|we) (remember|dont forget|do not forget)": Frame(),
         "help me [to] remember|jog my memory|i (dont|do not) want to forget": Frame(),
-        "keep (reminding|nagging|pinging) (me|us)": Frame(needs=Needs.REPEAT),
+        "keep (reminding|nagging|pinging) <audience>": Frame(needs=Needs.REPEAT),
         "wake (me|us) [up]|be (woken|awakened|waken|woke) [up]": Frame(WAKE_UP, Needs.NO_STRAY_WORDS),
         "get (me|us) up|(make|help) me [to] (wake|get) up": Frame(WAKE_UP, Needs.TIME),
         "make sure (i|im) (wake up|get up|up|awake)": Frame(WAKE_UP, Needs.TIME),
         "alarm me|ring (my phone|me)": Frame(ALARM, Needs.TIME),
-        "remind|remember me|be (notified|alerted|pinged)": Frame(needs=Needs.TIME),
+        "remind": Frame(needs=Needs.TIME_OR_TOPIC),
+        "remember me|be (notified|alerted|pinged)": Frame(needs=Needs.TIME),
         "(ping|nudge|notify|alert|buzz|poke|prompt|bug|nag|warn|text|message|dm) (me|us)": Frame(needs=Needs.TIME),
         "(give|send) me a (nudge|ping|shout|buzz|heads [-] up|message|text|note)": Frame(needs=Needs.TIME),
         "tell (me|us)|let (me|us) know": Frame(needs=Needs.SOMETHING_TO_DO),
@@ -90,6 +99,7 @@ NOUN_FRAME = Symbol[Frame]("noun_frame")
 NOUN_FRAME.means(
     {
         "[a] [new] [calendar] (reminder|reminders)": Frame(needs=Needs.NO_STRAY_WORDS, is_set=True),
+        "[a] [new] reminder so [that] i (dont forget|do not forget|wont forget|remember)": Frame(is_set=True),
         "[a] [new] (notification|alert)": Frame(needs=Needs.TIME_ANYWHERE, is_set=True),
         "[an] [new] (alarm|alarms) [clock]": Frame(ALARM, Needs.NO_STRAY_WORDS, is_set=True),
         "[a] [new] (timer|countdown)": Frame(TIMER, Needs.NO_STRAY_WORDS, is_set=True),
@@ -99,7 +109,7 @@ NOUN_FRAME.means(
 FILLER = wording(
     "filler",
     "for (me|us|myself)|[is|to be|be] (set [up]|made|created|scheduled)|on my (phone|calendar)",
-    "(one|the first [one]) [alarm] [set] [to go off] (at|for)|[and|so] [please] set (an|the|my) alarm",
+    "on (at|for)|(one|the first [one]) [alarm] [set] [to go off] (at|for)|[and|so] [please] set (an|the|my) alarm",
     "(to|that will|that|which will) ((go|goes) off|ring|rings|sound)|[with an|by] alarm",
     "(to|and|that will) (remind|tell|alert|notify) (me|us)|reminding me|[and|to] (wake (me|us) [up]|get me up)",
 )

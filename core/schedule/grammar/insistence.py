@@ -29,13 +29,12 @@ class _Pace(NamedTuple):
 
 
 wording("done", "done|complete|completed|finished|\"done\"|“done”|' done '|‘ done ’")
-wording("reminded", "me|us|everyone|everybody|(the|this) (group|team|channel)")
 NAGGING = wording(
     "nagging",
     "(keep [on]|continue|dont stop) (reminding|nagging|bugging|pinging|pestering|nudging|alerting)",
     "nag|pester|bug|hound|badger",
 )
-NAG = wording("nag", "<nagging> <reminded>")
+NAG = wording("nag", "<nagging> <audience>")
 AGAIN = wording("nag_again", "<nag> [about (it|that|this)]", "repeat [it|that]|keep (going|repeating [it])|dont stop")
 UNTIL_TAPPED = wording(
     "until_tapped",

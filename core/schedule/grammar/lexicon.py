@@ -49,23 +49,34 @@ QUALIFIERS = (
 )
 """Next to a time phrase, one of these probably changes its meaning."""
 
-ASSISTANT_VERBS = words(
+DESK_VERBS = words(
     """
-    aggregate alert analyse analyze archive ask audit back backup brief build calculate check clean clear collect
-    compare compile compress compute copy crawl create delete deploy digest download draft dump email empty export
-    fetch find forward gather generate get give grab have import inform list log look mail message monitor notify ping
-    poll post prepare print produce prune publish pull purge push query quiz read rebuild recap recommend refresh
-    reindex report research restart review roll rotate run scan scrape search send share show snapshot sort suggest
-    summarise summarize sweep sync teach tell test text tidy track translate triage update upload verify write
+    aggregate analyse analyze archive audit backup brief calculate compare compile compress compute crawl deploy digest
+    download draft export fetch generate import monitor poll purge query rebuild recap recommend reindex report
+    research scrape search snapshot suggest summarise summarize sync translate triage upload verify
+    """
+)
+"""Work that is the assistant's whatever its object."""
+ASSISTANT_VERBS = DESK_VERBS | words(
+    """
+    alert ask back build check clean clear collect copy create delete dump email empty find forward gather get give grab
+    have inform list log look mail message notify ping post prepare print produce prune publish pull push quiz refresh
+    restart review roll rotate run scan send share show sort sweep teach tell test text tidy track update write
     """
 )
 """Work that the assistant might be told to do."""
 PERSONAL_VERBS = words(
     """
-    add apply ask attend bake be book bring brush buy call cancel change charge close come confirm cook do drink drive
-    drop eat exercise feed file fill finish fix follow go hand invite join leave lock make meditate meet move open
-    order pack pay phone pick plan practice practise pray put register renew reply return ring say see set sign sleep
-    stand start stop stretch study submit switch take talk try turn use visit wake walk wash watch water wear weigh wish
+    add apply attend bake be book bring brush buy call cancel change charge close come confirm cook do drink drive
+    drop eat exercise feed file fill finish fix floss follow go hand invite join leave lock make meditate meet move open
+    order pack pay phone pick plan play practice practise pray put read register renew reply return ring say see set
+    sign sleep stand start stop stretch study submit switch take talk try turn use visit wake walk wash watch water wear
+    weigh wish
     """
 )
 VERBS = ASSISTANT_VERBS | PERSONAL_VERBS
+
+EVENTS = words(
+    "anniversary appointment appointments birthday class concert conference deadline event events exam flight "
+    "interview meeting meetings party wedding"
+)

@@ -53,6 +53,7 @@ _ADVERBS = frozenset(["today", "tomorrow", "tonight", "everyday", "this", "next"
 _NOT_NOUNS = (
     lexicon.FUNCTION_WORDS | lexicon.CONDITIONS | lexicon.QUALIFIERS | {"only", "thank", "ok", "okay", "cheers"}
 )
+_CITING = lexicon.words("read reread study memorise memorize recite psalm psalms chapter verse ratio scale mix dilute")
 _NUMERIC = (Kind.NUMBER, Kind.ORDINAL, Kind.DECIMAL)
 
 
@@ -118,6 +119,8 @@ def _role(tokens: Sequence[Token], phrase: Phrase, span: range) -> Role | None:
         return None
     if (after and after.word == "'s") or last.word in ("todays", "tomorrows"):
         return Role.LABEL
+    if _is_a_citation(tokens, phrase[0]):
+        return Role.DOUBTFUL
     if _is_an_amount(tokens, phrase[0]) or (noun_follows and _may_count_what_follows(phrase[-1].when, last)):
         return Role.DOUBTFUL
     if first.word == "by":
@@ -140,6 +143,16 @@ def _only_looks_like_a_time(when: When, tokens: Sequence[Token]) -> bool:
     day = when.days[0]
     is_fraction = len(tokens) == 1 and tokens[0].kind is Kind.DATE and len(tokens[0].text) == 3
     return is_fraction or (day.month is None and (day.monthday is not None or day.fault.startswith("No month")))
+
+
+def _is_a_citation(tokens: Sequence[Token], part: Part) -> bool:
+    """Figures with no "at" or "pm" may be a verse or a ratio: "read John 3:16", "mix it 1:10"."""
+    figures = tokens[part.start]
+    if part.end - part.start > 1 or figures.kind is not Kind.CLOCK:
+        return False
+    before = [token.word for token in tokens[max(0, part.start - 4) : part.start]]
+    follows_a_name = bool(before) and before[-1] not in lexicon.FUNCTION_WORDS and before[-1].isalpha()
+    return (follows_a_name and not figures.text.endswith(("0", "5"))) or not _CITING.isdisjoint(before)
 
 
 def _is_an_amount(tokens: Sequence[Token], part: Part) -> bool:

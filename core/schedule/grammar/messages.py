@@ -7,12 +7,14 @@ from datetime import datetime
 from itertools import pairwise
 
 from core.schedule.grammar import lexicon
+from core.schedule.grammar.asides import has_an_aside
 from core.schedule.grammar.compounds import split
 from core.schedule.grammar.division import Division, divide
 from core.schedule.grammar.engine import ANY_MOMENT, Parser
 from core.schedule.grammar.frames import FRAME_CUES, Frame, Needs
-from core.schedule.grammar.intents import is_meant, unframed_request
+from core.schedule.grammar.intents import is_meant
 from core.schedule.grammar.leftovers import has_leftovers
+from core.schedule.grammar.orders import unframed_request
 from core.schedule.grammar.parts import When
 from core.schedule.grammar.phrases import sharing, with_lasting_settled
 from core.schedule.grammar.readings import Reading, Unclear
@@ -41,7 +43,7 @@ def read(text: str, now: datetime, *, command: bool = False) -> tuple[Reading, .
     parser = Parser(tokenize(head), now)
     requests = _requests(parser, command)
     readings = tuple(_readings(head, parser, requests[:_MOST_REQUESTS], now))
-    if readings and (head != text or len(requests) > _MOST_REQUESTS):
+    if readings and (head != text or len(requests) > _MOST_REQUESTS or has_an_aside(parser, requests)):
         return (Unclear(readings[0].title, readings[0].task),)
     return readings
 

@@ -166,6 +166,8 @@ class When:
     period: Span | None = None
     habitual: Literal[True] | None = None
     """It repeats, and the days say how often: "Mondays", "every 15th"."""
+    months: tuple[int, ...] = ()
+    """Of a yearly repeat: "every January and July"."""
     per_period: int | None = None
     past_hour: int | None = None
     """The minute of "every hour at ten past"."""

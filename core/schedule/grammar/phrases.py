@@ -8,7 +8,7 @@ from typing import NamedTuple
 from core.schedule.grammar.engine import Parser, Symbol
 from core.schedule.grammar.lexicon import FUNCTION_WORDS, MONTHS, QUALIFIERS, TIME_WORDS, UNITS, VERBS
 from core.schedule.grammar.parts import DAILY, DAY_FIELDS, LIMIT_FIELDS, TIME_FIELDS, When
-from core.schedule.grammar.rules import AND_ANOTHER, BARE_PART, PART
+from core.schedule.grammar.rules import AND_ANOTHER, BARE_PART, PART, PLACE_PART
 from core.schedule.grammar.rules.days import days_from_now
 from core.schedule.grammar.tokens import Kind, Token
 
@@ -29,6 +29,8 @@ class Part(NamedTuple):
     when: When
     fresh: bool = False
     """Whether it follows "and" and begins another time: "today at 4 *and tomorrow* at 9"."""
+    incidental: bool = False
+    """Whether in a subject it may have nothing to do with the time: "meet Jo at 3 *in Paris*"."""
 
 
 Phrase = tuple[Part, ...]
@@ -115,6 +117,8 @@ def _next_part(parser: Parser, at: int, stop: int, so_far: When, bare: bool) -> 
     joiners = _MOST_JOINERS if so_far.said else 0
     for start in range(at, min(stop, at + joiners + 1)):
         part = _longest(parser, start, stop, PART)
+        if not part and so_far.clocks and (place := _longest(parser, start, stop, PLACE_PART)):
+            return place._replace(incidental=True)
         may_be_bare = not so_far.exact and (
             bare or (so_far.said & {"days", "dayparts", "habitual", "period"} and start == at)
         )
@@ -133,13 +137,14 @@ def _longest(parser: Parser, at: int, stop: int, symbol: Symbol[When]) -> Part |
     if not matches or (at and _joined(tokens[at - 1], tokens[at])):
         return None
     ends = (end for end in matches if end == stop or (end < stop and not _joined(tokens[end - 1], tokens[end])))
-    end = max(ends, key=lambda end: (not _takes_the_next_number(tokens, end), end), default=0)
+    end = max(ends, key=lambda end: (not _takes_from_the_next(tokens, end), end), default=0)
     return Part(at, end, matches[end]) if end else None
 
 
-def _takes_the_next_number(tokens: Sequence[Token], end: int) -> bool:
-    """Whether a match ends on a number that belongs to the next word, like the 5 of "at 9, 5 times"."""
-    return end < len(tokens) and tokens[end - 1].kind is Kind.NUMBER and tokens[end].word in _COUNTED
+def _takes_from_the_next(tokens: Sequence[Token], end: int) -> bool:
+    """Whether a match ends on what belongs to the next word: the 5 of "at 9, 5 times", or "Friday *next* week"."""
+    last = tokens[end - 1]
+    return end < len(tokens) and (last.kind is Kind.NUMBER or last.word == "next") and tokens[end].word in _COUNTED
 
 
 def _joined(left: Token, right: Token) -> bool:

@@ -26,7 +26,7 @@ def recurring(when: When, now: datetime, lean: Lean) -> Options:
     elif when.period and when.period.elapsed:
         options = _through_the_day(when, timedelta(seconds=when.period.seconds), now, lean)
     else:
-        allow_only(when, *BOUNDS, "clocks", "dayparts", "skipped", "offset")
+        allow_only(when, *BOUNDS, "clocks", "dayparts", "skipped", "offset", "months")
         options = on_the_calendar(when, _times(when, lean), now)
     if not (options := [option for option in options if option.after(now)]):
         raise AskError("That has no time still to come.")

@@ -31,13 +31,9 @@ def is_yearly(when: When) -> bool:
 def months_of(when: When) -> Container[int]:
     """The months that a repeat may begin in."""
     if is_yearly(when):
-        months = {day.month for day in when.days if day.month}
-        months |= {when.within.first.month, when.within.last.month} if when.within else set()
-        if not months and when.start:
-            return _EVERY_MONTH
-        if len(months) != 1:
+        if not (months := _months_named(when)) and not when.start:
             raise UnclearError
-        return months
+        return months or _EVERY_MONTH
     if when.period and when.period.unit is Unit.QUARTER and when.days and not when.start:
         place = when.days[0].monthday or when.days[0].places[0]
         return _EVERY_MONTH[2::3] if place < 0 else _EVERY_MONTH[::3] if place == 1 else _EVERY_MONTH
@@ -48,6 +44,28 @@ def a_day_later(days: Days) -> Days:
     if not isinstance(days, Weekly) or (days.every > 1 and len(days.weekdays) > 1):
         raise UnclearError
     return Weekly(tuple((weekday + 1) % 7 for weekday in days.weekdays), every=days.every)
+
+
+def _months_named(when: When) -> list[int]:
+    months = {*when.months, *(day.month for day in when.days if day.month)}
+    return sorted(months | ({when.within.first.month, when.within.last.month} if when.within else set()))
+
+
+def _months_apart(when: When, period: Span) -> int:
+    """A repeat has one step, so it can hold January and July, but not January and March."""
+    months = _months_named(when) if is_yearly(when) else []
+    if len(months) < 2:
+        return period.amount * MONTHS_IN[period.unit]
+    step = MONTHS_IN[Unit.YEAR] // len(months)
+    each_has_its_own_day = len({(day.monthday, day.places) for day in when.days if day.month}) > 1
+    if (
+        when.within
+        or period.amount > 1
+        or each_has_its_own_day
+        or months != list(range(months[0], months[0] + 12, step))
+    ):
+        raise UnclearError
+    return step
 
 
 def _implied_periods(when: When) -> list[Span]:
@@ -83,12 +101,13 @@ def _by_week(when: When, period: Span) -> Days:
 
 
 def _by_month(when: When, period: Span) -> Days:
-    every, days = period.amount * MONTHS_IN[period.unit], when.days
+    every, days = _months_apart(when, period), when.days
     if when.skipped:
         raise UnclearError
     if not days:
         if not when.start:
-            raise AskError(question="On which date?" if is_yearly(when) else "On which day of the month?")
+            wants_a_month = is_yearly(when) and not when.months
+            raise AskError(question="On which date?" if wants_a_month else "On which day of the month?")
         return Monthly((when.start.monthday or the_date(when.start).day,), every=every)
     if all(day.monthday for day in days):
         return Monthly(tuple(day.monthday for day in days if day.monthday), every=every)

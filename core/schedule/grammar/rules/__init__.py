@@ -4,6 +4,6 @@ They build up to `PART`: one piece of a time phrase, such as "on Friday", "at 3"
 """
 
 from core.schedule.grammar.rules.clocks import AND_ANOTHER
-from core.schedule.grammar.rules.phrase import BARE_PART, CHANGE, PART
+from core.schedule.grammar.rules.phrase import BARE_PART, CHANGE, PART, PLACE_PART
 
-__all__ = ["AND_ANOTHER", "BARE_PART", "CHANGE", "PART"]
+__all__ = ["AND_ANOTHER", "BARE_PART", "CHANGE", "PART", "PLACE_PART"]

@@ -17,6 +17,7 @@ DATE = Symbol[Day]("date")
 MONTHDAY = Symbol[Day]("monthday")
 
 MONTH.means(counted(" ".join(MONTHS).lower(), 1))
+MONTH.listed("months", separator="(,|[,] and|/) [in|every]")
 NTH.includes("<ordinal>")
 NTH.rule("<number>")(lambda number: number if number < 100 else None)
 NTH.listed("nths", separator=", [the]")
@@ -31,6 +32,11 @@ def _year(digits: str) -> int | None:
 @YEAR.rule("[,] ' <digits>", "(-|/) <digits>")
 def _short_year(digits: str) -> int | None:
     return 2000 + int(digits) if len(digits) == 2 else None
+
+
+@YEAR.rule("[,|of|in] two thousand [and] <spelled>", "[,|of|in] twenty <tens> [-] <spelled:ones>")
+def _spelled_year(spelled: int, tens: int = 0) -> int:
+    return 2000 + tens + spelled
 
 
 @YEAR.rule("[,|of] this year")

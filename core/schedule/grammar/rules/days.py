@@ -183,9 +183,14 @@ def _ago(span: Span, today: date) -> Day:
     return Day(fault="That time has passed.") if span.elapsed else Day((today,)).moved(span.back())
 
 
-@COUNTED.rule("(<day:near>|<day:named>) week", "a week (<day:near>|<day:named>)")
-def _friday_week(day: Day) -> Day:
+@COUNTED.rule("<day:near> week", "a week (<day:near>|<day:named>)")
+def _a_week_on(day: Day) -> Day:
     return day.moved(Span(1, Unit.WEEK))
+
+
+@COUNTED.rule("[this] <weekday> week")
+def _friday_week(weekday: int, today: date) -> Day:
+    return _a_week_on(week_day(weekday, today))
 
 
 @COUNTED.rule("[in] <number> <plural> from (now|today)", "in <number> <plural>")

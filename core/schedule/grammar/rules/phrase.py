@@ -15,6 +15,8 @@ STAMP = Symbol[When]("stamp")
 PART = Symbol[When]("part")
 BARE_PART = Symbol[When]("bare_part")
 """Parts only where nothing but a time could stand: "5" in answer to a question, "10 minutes" for a timer."""
+PLACE_PART = Symbol[When]("place_part")
+"""A part only after a clock time."""
 CHANGE = Symbol[Span]("change")
 """How far to move something that is already set."""
 
@@ -110,6 +112,7 @@ def _this_time_next(unit: Span, today: date) -> When | None:
     return None if unit.elapsed else When(days=(Day((unit.after(today),), keeps_clock=True),))
 
 
+@PLACE_PART.rule("<zone:place_zone>")
 @PART.rule("[in] <zone>")
 def _zone(zone: ZoneInfo) -> When:
     return When(zone=zone)

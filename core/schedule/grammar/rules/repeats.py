@@ -52,6 +52,7 @@ TIMES.includes("<number> (times|time|x)")
 NTH_ONE.includes("<ordinal>")
 NTH_ONE.means({"other|alternate": 2})
 
+REPEAT.means({"every second": When(period=Span(1, Unit.SECOND))})  # and not the 2nd of each month
 REPEAT.means({"recurring|repeating": When(habitual=True)})
 REPEAT.means({"[at] the (top|start) of every hour": When(period=Span(1, Unit.HOUR), past_hour=0)})
 PERIOD.includes("every [single] <unit>", "every <span>")
@@ -121,6 +122,11 @@ def _every_third_day(ordinal: int) -> When | None:
 @REPEAT.rule("[on] every <days>")
 def _every_such_day(days: tuple[Day, ...]) -> When | None:
     return When(days=days, habitual=True) if all(day.monthday or day.places or day.fault for day in days) else None
+
+
+@REPEAT.rule("[of|in] every <months>", "(every year|yearly|annually) [,] in <months>")
+def _every_january(months: tuple[int, ...]) -> When:
+    return When(months=tuple(sorted(set(months))), period=Span(1, Unit.YEAR))
 
 
 @REPEAT.rule("[of|in|on|once] [[and] [then] (repeat|repeating|recurring) [it]|and then|then] <period> [after that]")

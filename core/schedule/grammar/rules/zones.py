@@ -13,6 +13,8 @@ WORD = Symbol[str]("word")
 SIGN = Symbol[int]("sign")
 REGION = Symbol[str]("region")
 ZONE = Symbol[ZoneInfo]("zone")
+PLACE_ZONE = Symbol[ZoneInfo]("place_zone")
+"""Names a zone only straight after a clock time: "3pm in London"."""
 
 # People write "EST" all year round for the time in New York, so a short name stands for a place, not an offset.
 _SHORT_NAMES = {
@@ -105,6 +107,7 @@ def _offset(sign: int, hours: Clock) -> ZoneInfo | None:
     return ZoneInfo(f"Etc/GMT{-sign * hours.hour:+}") if not hours.fault and -12 <= sign * hours.hour <= 14 else None
 
 
+@PLACE_ZONE.rule("in [the] [<first:word>] <word>")
 @ZONE.token(Kind.ZONE)
 @ZONE.rule("[<first:word>] <word> [standard] (time [zone]|timezone)")
 def _place(word: str, first: str = "") -> ZoneInfo | None:

@@ -8,6 +8,7 @@ from dataclasses import dataclass, field
 from itertools import islice
 
 from core.schedule.grammar.engine import Parser
+from core.schedule.grammar.frames import TIMER
 from core.schedule.grammar.mentions import AUXILIARY_FIELDS, Mention, Role, mentions_in
 from core.schedule.grammar.parts import DAY_FIELDS, TIME_FIELDS, Unit, When
 from core.schedule.grammar.phrases import Part, Phrase, whens_of
@@ -69,6 +70,9 @@ def divide(parser: Parser, request: Request) -> Division:
 
 def _take_adverbs(parser: Parser, request: Request, division: Division) -> None:
     anchored = division.when
+    if request.frame.title == TIMER and not anchored.said:  # "a timer for the eggs for 7 minutes"
+        lengths = [part for mention in division.mentions for part in mention.phrase if part.when.lasting]
+        division.taken += lengths if len(lengths) == 1 else []
     adverbs = [mention.phrase for mention in division.mentions if _says_when(parser, request, mention)]
     limits: list[Part] = []
     for phrase in adverbs:
@@ -119,7 +123,7 @@ def _repeats_itself(so_far: When, when: When) -> bool:
 
 def _fills_a_gap(so_far: When, when: When) -> bool:
     said, adds = so_far.said - {"vague"}, when.said - {"vague"}
-    if not said:
+    if not said or (said == {"habitual"} and when.repeats):  # "a *recurring* reminder"
         return True
     if said & adds or (said | adds) & {"delay", "stamp", "cron"}:
         return False

@@ -42,6 +42,7 @@ class Frame(NamedTuple):
 ALARM, TIMER, WAKE_UP = "Alarm", "Timer", "Wake up"
 
 _I_WANT = "(i (want|need|would like|would love|will need)|id (like|love)|ill need|im going to need)"
+_SET = "(set|setup|create|make|add|schedule|put|program|start|begin|arrange)"
 _ONE = "(a|an|one|another|two|three|2|3|some|a couple [of])"
 
 COURTESY = wording(
@@ -68,18 +69,20 @@ wording(
 VERB_FRAME = Symbol[Frame]("verb_frame")
 VERB_FRAME.means(
     {
-        "(remind|reminder|would you mind reminding) <audience>|remindme": Frame(),
-        "(be|get) reminded|[i] need reminding": Frame(),
+        "(remind|reminder|would you mind reminding) <audience>|remindme [!]": Frame(),
+        "[i (should|must|have to)] (be|get) reminded|[i] need reminding": Frame(),
         "(dont|do not|never) let (me|us) forget|make sure [that] (i|we) (remember|dont forget|do not forget)": Frame(),
         "help me [to] remember|jog my memory|i (dont|do not) want to forget": Frame(),
         "keep (reminding|nagging|pinging) <audience>": Frame(needs=Needs.REPEAT),
         "wake (me|us) [up]|be (woken|awakened|waken|woke) [up]": Frame(WAKE_UP, Needs.NO_STRAY_WORDS),
-        "get (me|us) up|(make|help) me [to] (wake|get) up": Frame(WAKE_UP, Needs.TIME),
+        "get (me|us) (up|out of bed)|(make|help) me [to] (wake|get) up": Frame(WAKE_UP, Needs.TIME),
         "make sure (i|im) (wake up|get up|up|awake)": Frame(WAKE_UP, Needs.TIME),
         "alarm me|ring (my phone|me)": Frame(ALARM, Needs.TIME),
         "remind": Frame(needs=Needs.TIME_OR_TOPIC),
         "remember me|be (notified|alerted|pinged)": Frame(needs=Needs.TIME),
-        "(ping|nudge|notify|alert|buzz|poke|prompt|bug|nag|warn|text|message|dm) (me|us)": Frame(needs=Needs.TIME),
+        "(ping|nudge|notify|alert|buzz|poke|prompt|inform|bug|nag|warn|text|message|dm) (me|us)": Frame(
+            needs=Needs.TIME
+        ),
         "(give|send) me a (nudge|ping|shout|buzz|heads [-] up|message|text|note)": Frame(needs=Needs.TIME),
         "tell (me|us)|let (me|us) know": Frame(needs=Needs.SOMETHING_TO_DO),
         "[i] [need to|must|have to] remember|(dont|do not) forget": Frame(needs=Needs.TIME_AND_SOMETHING_TO_DO),
@@ -89,7 +92,8 @@ VERB_FRAME.means(
 # A noun frame may have an opener, and a time between the two: "set a | 10 minute | timer".
 OPENER = wording(
     "opener",
-    f"(set|setup|create|make|add|schedule|put|program|start) [up|in|on] [me|us] [{_ONE}|my|the] [new|quick|second]",
+    f"{_SET} [up|in|on] [me|us] [{_ONE}|my|the] [new|quick|second]",
+    "(keep|fix|run|do|make sure [that] i (get|have)) (a|an) [new]",
     f"(give|send|leave|get|have|play|place|ring|sound|activate|enable|turn on) [me|us] {_ONE} [new|quick]",
     "(sound|ring|turn on|activate) (the|my)",
     f"({_I_WANT}|need) ({_ONE}|my|the) [new]|{_I_WANT}|make sure (my|the|an|there 's an)",
@@ -108,7 +112,8 @@ NOUN_FRAME.means(
 )
 FILLER = wording(
     "filler",
-    "for (me|us|myself)|[is|to be|be] (set [up]|made|created|scheduled)|on my (phone|calendar)",
+    "for (me|us|myself)|[is|to be|be] (set [up]|made|created|scheduled)|(is|are) (needed|required)|needed",
+    "(on|in|to|into) (my|the) (phone|calendar|calender|diary|agenda)",
     "on (at|for)|(one|the first [one]) [alarm] [set] [to go off] (at|for)|[and|so] [please] set (an|the|my) alarm",
     "(to|that will|that|which will) ((go|goes) off|ring|rings|sound)|[with an|by] alarm",
     "(to|and|that will) (remind|tell|alert|notify) (me|us)|reminding me|[and|to] (wake (me|us) [up]|get me up)",

@@ -4,17 +4,24 @@ from itertools import takewhile
 
 from core.schedule.grammar import lexicon
 from core.schedule.grammar.division import Division
-from core.schedule.grammar.engine import Parser
+from core.schedule.grammar.engine import Parser, wording
 from core.schedule.grammar.frames import SIGN_OFF, TIMER, Needs
 from core.schedule.grammar.parts import When
 from core.schedule.grammar.requests import PAUSES, Request
 
 _FACTS = lexicon.words(
-    "list reminders name names number address password date total amount balance last previous earlier"
+    "list reminders things items everything remember name names number address password date total amount balance "
+    "last previous earlier"
 )
 """What people ask to be reminded *of* when they want to be told now."""
 _AGENDA = frozenset(["schedule", "agenda", "appointments", "meetings", "events", "plans", "tasks", "alarms"])
 _ASKING = frozenset(["is", "'s", "are", "was", "were", "do", "does", "did"])
+_ALREADY_SET = wording(
+    "already_set",
+    "[that|which] (i|you|ive|youve) [have|had] (set|made|created|saved|added)",
+    "[to|on] (off|snooze|silent|mute|hold)",
+)
+"""As in "I need the reminders *I set* for Friday" and "set my 7am alarm *to off*"."""
 _OPENS_A_TIME = lexicon.CONDITIONS | lexicon.QUALIFIERS | {"at", "in", "on"}
 
 
@@ -32,7 +39,8 @@ def is_meant(parser: Parser, request: Request, division: Division) -> bool:
             return bool(request.anchored) or not _asks_to_be_told_now(words, division.when)
         case Needs.NO_STRAY_WORDS:
             is_timed = has_time and (bool(request.anchored) or request.frame.title != TIMER)
-            return not words or marked or is_timed or words[0] in _OPENS_A_TIME
+            is_wanted = not words or marked or is_timed or words[0] in _OPENS_A_TIME
+            return is_wanted and not _is_already_set(parser, request)
         case Needs.TIME | Needs.TIME_OR_TOPIC:
             beside = bool(request.anchored) and (not words or marked or bool(division.when.offset))
             is_timed = has_time and (beside or (request.frame.is_reminder and words[:1] in (["to"], ["about"])))
@@ -47,6 +55,12 @@ def is_meant(parser: Parser, request: Request, division: Division) -> bool:
             return words[0] == "to" or (words[0] == "that" and has_time and bool(request.anchored))
         case Needs.TIME_AND_SOMETHING_TO_DO:
             return has_time and words[:1] == ["to"]
+
+
+def _is_already_set(parser: Parser, request: Request) -> bool:
+    """With more to follow, the words may be a subject: "a reminder at 5 to mute the group"."""
+    found = parser.longest(_ALREADY_SET, request.subject.start)
+    return found is not None and (not request.anchored or found[0] >= request.subject.stop)
 
 
 def _is_a_topic(words: list[str]) -> bool:

@@ -18,6 +18,7 @@ _ALWAYS_TIMES = (Kind.CLOCK, Kind.STAMP, Kind.CRON)
 _SOFT_ONCE_TIMED = frozenset(["before", "after", "since"])
 _SOME = frozenset(["few", "several", "some", "next", "one"])
 _ADDING = frozenset(["and", "then", "also"])
+_PARTS_OF_DAY = frozenset(["morning", "afternoon", "evening", "night", "day"])
 _NEARBY = 6
 
 
@@ -26,6 +27,7 @@ def has_leftovers(tokens: Sequence[Token], request: Request, division: Division)
         _strays_after_the_frame(tokens, request, division)
         or _took_a_count_for_the_time(tokens, request, division)
         or _adds_to_the_time(tokens, request, division)
+        or _adds_a_bare_figure(tokens, request)
         or _strays_beside_a_phrase(tokens, request, division)
         or _strays_in_the_subject(tokens, request, division)
     )
@@ -36,6 +38,8 @@ def _strays_after_the_frame(tokens: Sequence[Token], request: Request, division:
     rest = [tokens[at] for at in request.subject[: _NEARBY + 2] if tokens[at].word not in PAUSES]
     if len(rest) > 1 and rest[0].word == "for" and rest[1].kind in _FIGURES and not division.when.exact:
         return not division.mentions or division.mentions[0].role is Role.DOUBTFUL  # "an alarm for 67"
+    if division.when.clocks and _opens_with_a_range(tokens, request, division):
+        return True
     if not rest or rest[0].word in lexicon.MARKERS - {"not", "of"} or division.when.offset or request.stated:
         return False
     first, words = rest[0], [token.word for token in rest]
@@ -43,8 +47,8 @@ def _strays_after_the_frame(tokens: Sequence[Token], request: Request, division:
         return True
     if first.word in ("not", "of"):
         return bool(request.anchored) and words[1:2] != ["to"] and _is_timelike(rest[1:3], first.word == "not")
-    if first.word == "as":
-        return words[1:2] == ["soon"]
+    if first.word == "as" or _counts_from_an_event(words):
+        return words[1:2] == ["soon"] or first.word != "as"
     if first.word in lexicon.VERBS or first.word in lexicon.QUESTION_WORDS:
         return False
     if _is_timelike(rest[:1], True) or first.word in lexicon.CONDITIONS | {"at", "on", "in", "by", "around"}:
@@ -54,6 +58,20 @@ def _strays_after_the_frame(tokens: Sequence[Token], request: Request, division:
     # "Remind me wendsy at 2 to call": the subject begins at "to", so what precedes it is part of the time.
     before_a_verb = any(word == "to" and verb in lexicon.VERBS for word, verb in pairwise(words))
     return before_a_verb and first.word not in lexicon.PRONOUNS and not request.frame.task
+
+
+def _counts_from_an_event(words: Sequence[str]) -> bool:
+    """As in "the morning after my flight"."""
+    return len(words) > 2 and words[0] == "the" and words[1] in _PARTS_OF_DAY and words[2] in ("before", "after", "of")
+
+
+def _opens_with_a_range(tokens: Sequence[Token], request: Request, division: Division) -> bool:
+    """In "at 3 to 4pm" the "to" brings in no subject."""
+    first = division.mentions[0] if division.mentions else None
+    follows_to = (
+        first and first.phrase[0].start == request.subject.start + 1 and tokens[request.subject.start].word == "to"
+    )
+    return bool(follows_to and first and first.when.clocks and request.anchored)
 
 
 def _took_a_count_for_the_time(tokens: Sequence[Token], request: Request, division: Division) -> bool:
@@ -81,6 +99,17 @@ def _adds_to_the_time(tokens: Sequence[Token], request: Request, division: Divis
         if mention.when.said == {"zone"} and tokens[end - 1].word == "time" and division.when.clocks:
             return end == request.subject.stop or tokens[end].word in PAUSES
     return False
+
+
+def _adds_a_bare_figure(tokens: Sequence[Token], request: Request) -> bool:
+    """As in "in 5 minutes to stir *and in 20 to* serve"."""
+    return any(
+        tokens[at].word in _ADDING
+        and tokens[at + 1].word in ("in", "after")
+        and tokens[at + 2].kind is Kind.NUMBER
+        and tokens[at + 3].word in lexicon.MARKERS
+        for at in request.subject[:-3]
+    )
 
 
 def _strays_beside_a_phrase(tokens: Sequence[Token], request: Request, division: Division) -> bool:

@@ -36,18 +36,9 @@ class Mention(NamedTuple):
 AUXILIARY_FIELDS = LIMIT_FIELDS | {"zone", "vague"}
 """Fields that are no time by themselves."""
 
-_LABELLING = (lexicon.DETERMINERS - {"that", "this"}) | {
-    "for",
-    "to",
-    "about",
-    "of",
-    "from",
-    "good",
-    "happy",
-    "merry",
-    "plan",
-    "review",
-}
+_LABELLING = (lexicon.DETERMINERS - {"that", "this"}) | lexicon.words("for to about of from good happy merry")
+_TAKE_A_DAY = frozenset(["plan", "review"])
+"""As verbs, these have a day for their object: "to plan tomorrow"."""
 _OWN_PREPOSITIONS = frozenset(["at", "on", "in", "every", "around", "after", "within", "starting", "between", "until"])
 _ADVERBS = frozenset(["today", "tomorrow", "tonight", "everyday", "this", "next"])
 _NOT_NOUNS = (
@@ -129,7 +120,8 @@ def _role(tokens: Sequence[Token], phrase: Phrase, span: range) -> Role | None:
         return Role.LABEL if phrase[0].when.within and tokens[start + 1].word != "the" else Role.ADVERB
     if first.word in _OWN_PREPOSITIONS:
         return Role.ADVERB
-    if before in _LABELLING or (noun_follows and first.word not in _ADVERBS):
+    is_an_object = before in _TAKE_A_DAY and (start - 1 == span.start or tokens[start - 2].word in ("to", "and"))
+    if before in _LABELLING or is_an_object or (noun_follows and first.word not in _ADVERBS):
         return Role.LABEL
     return Role.ADVERB
 

@@ -11,20 +11,20 @@ from core.schedule.grammar.asides import has_an_aside
 from core.schedule.grammar.compounds import split
 from core.schedule.grammar.division import Division, divide
 from core.schedule.grammar.engine import ANY_MOMENT, Parser
-from core.schedule.grammar.frames import FRAME_CUES, Frame, Needs
+from core.schedule.grammar.frames import ALARM, FRAME_CUES, WAKE_UP, Frame, Needs
 from core.schedule.grammar.intents import is_meant
 from core.schedule.grammar.leftovers import has_leftovers
 from core.schedule.grammar.orders import unframed_request
 from core.schedule.grammar.parts import When
 from core.schedule.grammar.phrases import sharing, with_lasting_settled
-from core.schedule.grammar.readings import Reading, Unclear
+from core.schedule.grammar.readings import Question, Reading, Unclear
 from core.schedule.grammar.replies import remembered
 from core.schedule.grammar.requests import Request, framed_requests
 from core.schedule.grammar.rules import PART
 from core.schedule.grammar.spelling import standard
 from core.schedule.grammar.titles import title_from
 from core.schedule.grammar.tokens import readable, tokenize
-from core.schedule.grammar.verdicts import lean_of, verdict
+from core.schedule.grammar.verdicts import asking_when, lean_of, verdict
 
 _WORD = re.compile(r"\w+")
 _CUES = FRAME_CUES | {"every", "everyday", "daily", "nightly", "hourly", "weekly", "monthly", "weekdays"}
@@ -82,8 +82,10 @@ def _requests(parser: Parser, command: bool) -> list[Request]:
             found.append(request)
         elif found and not found[-1].stated:  # it was only a part of the subject before it
             found[-1] = replace(found[-1], subject=range(found[-1].subject.start, framed.subject.stop))
-    if not found and (unframed := unframed_request(parser)):
-        found = [unframed]
+    # A frame with no time of its own may be a step of a task: "at 7 check the forecast and remind me if it's wet".
+    if not command and not any(request.anchored or not request.start for request in found):
+        unframed = unframed_request(parser)
+        found = [unframed] if unframed and (not found or (unframed.frame.task and unframed.anchored)) else found
     return [each for request in found for each in split(parser, request)]
 
 
@@ -118,7 +120,15 @@ def _readings(text: str, parser: Parser, requests: list[Request], now: datetime)
         # Two repeats can't share one schedule: "every Monday at 9 and every Friday at 5".
         apart = len(readings) == 1 and any(when.repeats for when in readings[0])
         for rivals in [[[when]] for when in readings[0]] if apart else [readings]:
-            yield verdict(rivals, now, lean, title=title, task=frame.task, known=known)
+            if frame.title in (ALARM, WAKE_UP) and _lacks_an_hour(rivals[0][0]):
+                yield Question(title, asking_when(frame.title), known)
+            else:
+                yield verdict(rivals, now, lean, title=title, task=frame.task, known=known)
+
+
+def _lacks_an_hour(when: When) -> bool:
+    """A reminder can go out at the usual hour, but nobody wants an alarm at a guess."""
+    return not when.exact and not any(day.fault for day in when.days)
 
 
 def _title(text: str, parser: Parser, request: Request, division: Division | None) -> str:

@@ -21,15 +21,18 @@ _ONTO_THE_LIST = wording(
     "onto_the_list", "(to|on|in|onto) (my|the) (reminders [list]|reminder list|list of reminders)", "as a reminder"
 )
 _OBJECTS = lexicon.DETERMINERS - {"that", "this", "'s"} | {"me", "us"}
+_PARTICLES = lexicon.words("up out off down back")
 _HAPPENINGS = lexicon.words(
     """
-    arrives arrived breaks broke came comes crashed crashes dies drops fail failed fails failing goes went happens
-    happened hangs keeps kept looks ran runs running says seems shows starts started stops stopped takes took worked
-    works open available closed due
+    arrives arrived breaks broke came closes comes crashed crashes dies drops fail failed fails failing goes went
+    happens happened hangs keeps kept looks opens ran runs running says seems shows starts started stops stopped takes
+    took worked works open available closed due
     """
 )
 """With one of these, a repeat is that of the thing spoken of: "backup fails every night", "a gym open every day"."""
-_CLAUSE_WORDS = lexicon.AUXILIARIES | lexicon.QUESTION_WORDS | _HAPPENINGS | {"that", "i", "we", "you", "if", "when"}
+_CLAUSE_WORDS = (
+    lexicon.AUXILIARIES | lexicon.QUESTION_WORDS | _HAPPENINGS | lexicon.words("that i we you if when saying")
+)
 _HAVE_THEIR_OWN_TIMES = lexicon.words(
     "cron crontab script code regex function job alarm alarms reminder reminders event meeting routine plan class"
 )
@@ -54,7 +57,7 @@ def unframed_request(parser: Parser) -> Request | None:
     if anchored:
         is_scheduled = _follows_its_time(parser, subject, whens[0]) and words[anchored[0].start - 1] != "for"
     else:
-        is_scheduled = (task or words[at] in lexicon.ASSISTANT_VERBS) and _ends_with_a_repeat(parser, subject)
+        is_scheduled = task and words[at] in lexicon.VERBS and _ends_with_a_repeat(parser, subject)
     is_wanted = task or whens[0].repeats or words[at] in lexicon.ASSISTANT_VERBS
     return Request(Frame(task=task), anchored, subject) if is_scheduled and is_wanted else None
 
@@ -67,7 +70,8 @@ def is_an_order(tokens: Sequence[Token]) -> bool:
         return not is_a_question and second not in lexicon.AUXILIARIES | _HAPPENINGS - {"open"} | {"-", ":", "'s"}
     inflected = first.word.endswith(("s", "ed", "ing", "ly"))
     is_content = first.kind is Kind.WORD and first.word not in lexicon.FUNCTION_WORDS | lexicon.CONDITIONS
-    return is_content and not inflected and second in _OBJECTS
+    rest = [token.word for token in tokens[1:3] if token.word not in _PARTICLES]
+    return is_content and not inflected and not _OBJECTS.isdisjoint(rest[:1])
 
 
 def _listed(parser: Parser, subject: range) -> range | None:
@@ -104,13 +108,15 @@ def _ends_with_a_repeat(parser: Parser, subject: range) -> bool:
                 return True
             is_last = mention.phrase[-1].end >= subject.stop - 2
             insistent = when.timed or (words[1] in ("me", "us") and "every" in words)
-            return bool(before) and is_last and insistent and not _could_own_the_repeat(words[0], before)
+            is_a_purpose = "for" in before and not when.exact  # "ideas for dinner every night"
+            runs_on = is_a_purpose or mention.phrase[0].when.lasting  # "my pay for 3 hours every day"
+            return bool(before) and is_last and insistent and not (runs_on or _could_own_the_repeat(words[0], before))
     return False
 
 
 def _could_own_the_repeat(verb: str, words: list[str]) -> bool:
     """Whether something in an order's object may be what repeats: "a podcast *to listen to* every evening"."""
-    if not _CLAUSE_WORDS.isdisjoint(words) or words[-1] in lexicon.PREPOSITIONS - {"up", "out", "back"}:
+    if not _CLAUSE_WORDS.isdisjoint(words) or words[-1] in lexicon.PREPOSITIONS - _PARTICLES:
         return True
     if any(word == "to" and following in lexicon.VERBS | {"listen"} for word, following in pairwise(words)):
         return True

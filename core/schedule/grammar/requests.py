@@ -57,6 +57,8 @@ def after_frame(parser: Parser, frame: Frame, anchored: Phrase, at: int, start: 
     while at < stop:
         expected = not any(part.when.exact for part in anchored)
         filler = parser.longest(FILLER, at) if frame.is_set or not frame.is_reminder else None
+        if filler and not expected and _opens_another_request(parser, at):
+            break
         phrase = () if filler else phrase_at(parser, at, stop, bare=expected)
         if not phrase and not filler and _may_precede_a_time(parser, frame, at):
             filler_follows = parser.longest(FILLER, at + 1)
@@ -120,7 +122,10 @@ def _frame_at(parser: Parser, at: int) -> tuple[Frame, Phrase, int] | None:
                     return noun[1], inner, noun[0]
         if (noun := parser.longest(NOUN_FRAME, opened + 1)) and _is_a_name(parser.tokens[opened]):  # "a *work* alarm"
             return noun[1], (), noun[0]
-    if noun := parser.longest(NOUN_FRAME, at):
+    if (length := phrase_at(parser, at, len(parser.tokens), bare=True)) and length[-1].when.delay:  # "5 minute timer"
+        noun = parser.longest(NOUN_FRAME, length[-1].end)
+        return (noun[1]._replace(needs=Needs.TIME), length, noun[0]) if noun else None
+    if (noun := parser.longest(NOUN_FRAME, at)) and parser.tokens[at].word != "reminders":  # which asks for a list
         labelled = noun[0] < len(parser.tokens) and parser.tokens[noun[0]].word in (":", "-", "to")
         labelled = labelled or parser.tokens[at].word == "new"
         return noun[1]._replace(needs=Needs.NO_STRAY_WORDS if labelled else Needs.TIME), (), noun[0]
@@ -144,7 +149,8 @@ def _is_only_talk(parser: Parser, start: int) -> bool:
     sentence = words[max((index + 1 for index, word in enumerate(words) if word in SENTENCE_ENDS), default=0) :]
     if not sentence:
         return False
-    asks = sentence[0] in lexicon.QUESTION_WORDS | lexicon.AUXILIARIES
+    is_polite = sentence[0] in ("can", "could", "would", "will") and sentence[1:2] == ["you"]
+    asks = sentence[0] in lexicon.QUESTION_WORDS | lexicon.AUXILIARIES and not is_polite
     refuses = sentence[-1] in lexicon.NEGATIONS or (sentence[0] in lexicon.NEGATIONS and sentence[-1] not in PAUSES)
     return asks or refuses or not lexicon.REPORTING.isdisjoint(sentence[-4:])
 
@@ -162,6 +168,12 @@ def _may_precede_a_time(parser: Parser, frame: Frame, at: int) -> bool:
     if word == "to" and frame.is_set:  # "set the alarm to 7"
         return is_figure or any(token.word in lexicon.TIME_WORDS | lexicon.MONTHS for token in following)
     return word in _BEFORE_A_TIME
+
+
+def _opens_another_request(parser: Parser, at: int) -> bool:
+    """As in "wake me at 6 *and remind me at 7*", unlike "set an alarm for 6 and remind me to pack"."""
+    frame = parser.longest(VERB_FRAME, at + 1) if parser.tokens[at].word == "and" else None
+    return frame is not None and bool(phrase_at(parser, frame[0], len(parser.tokens)))
 
 
 def _pauses_before_filler(parser: Parser, at: int) -> bool:

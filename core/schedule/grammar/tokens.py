@@ -46,6 +46,7 @@ class Token(NamedTuple):
 _TOKEN = re.compile("|".join(f"(?P<{kind.name}>{kind.value})" for kind in Kind), re.IGNORECASE)
 _FIGURE = re.compile(r"\d+")
 _MOST_FIGURES = 100
+_BEFORE_TO = words("me am pm")
 _ABBREVIATIONS = words(
     "mon tue tues wed thu thur thurs fri sat sun jan feb mar apr jun jul aug sep sept oct nov dec st min mins hr "
     "hrs sec secs approx mr mrs ms dr"
@@ -65,7 +66,7 @@ def tokenize(text: str) -> list[Token]:
         last = tokens[-1] if tokens else None
         if last and token.text == "." and last.end == token.start and last.text.lower() in _ABBREVIATIONS:
             tokens[-1] = last._replace(end=token.end)  # this dot ends no sentence
-        elif last and last.text == "2" and token.word in VERBS and tokens[-2:-1] and tokens[-2].word == "me":
+        elif last and last.text == "2" and token.word in VERBS and tokens[-2:-1] and tokens[-2].word in _BEFORE_TO:
             tokens[-1:] = [last._replace(kind=Kind.WORD, word="to"), token]  # "remind me 2 call"
         else:
             tokens.append(token)

@@ -38,13 +38,15 @@ def verdict(
         except UnclearError:
             return Unclear(title, task)
     if not options:
-        question = asks[0].question or (
-            "When should I do it?" if task else _WHEN.get(title, "When should I remind you?")
-        )
+        question = asks[0].question or asking_when(title, task=task)
         return Question(title, f"{asks[0].cause} {question}".strip(), known, task)
     if len(options) > MOST_OPTIONS:
         return Unclear(title, task)
     return Plan(title, options[0], task) if len(options) == 1 else Choice(title, tuple(options), task)
+
+
+def asking_when(title: str, *, task: bool = False) -> str:
+    return "When should I do it?" if task else _WHEN.get(title, "When should I remind you?")
 
 
 def lean_of(words: Sequence[str]) -> Lean:

@@ -21,16 +21,19 @@ _MATERIALS = _PRODUCTS | lexicon.words(
 )
 """What only a computer handles, or what a person would ask one for."""
 _MAKING = lexicon.words("make do take put")
+_SERVING = lexicon.words("make read pick plan bring")
+_DESK_PHRASES = frozenset(["back up", "look up", "roll up", "round up", "sum up", "total up", "find out"])
 _DELEGATING = lexicon.words("have let")
 
 
 def is_for_the_assistant(order: Sequence[Token], *, technical: bool = False) -> bool:
     """`technical` is for an order with other signs of being a machine's, such as a cron expression."""
     verb, *rest = (token.word for token in order)
-    if verb in lexicon.DESK_VERBS or rest[:1] in (["me"], ["us"]):
-        return True
+    for_me = rest[:1] in (["me"], ["us"])
     if verb in lexicon.PERSONAL_VERBS:
-        return verb in _MAKING and not _PRODUCTS.isdisjoint(rest)
+        return (verb in _SERVING and for_me) or (verb in _MAKING and not _PRODUCTS.isdisjoint(rest))
+    if verb in lexicon.DESK_VERBS or for_me or " ".join([verb, *rest[:1]]) in _DESK_PHRASES:
+        return True
     if verb in _DELEGATING and rest[:1] != ["a"] and not lexicon.ASSISTANT_VERBS.isdisjoint(rest[1:4]):
         return True  # "have the researcher look for flights"
     answers_back = not {"me", "whether"}.isdisjoint(rest)

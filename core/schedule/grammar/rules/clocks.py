@@ -71,6 +71,8 @@ def _with_colon(word: str) -> Clock:
 
 
 LOOSE.includes("<hour>")
+WHOLE.includes("<hour> [oclock|o ['] clock]")
+WHOLE.means({"noon|midday": NOON, "midnight": MIDNIGHT})
 
 
 @LOOSE.rule("<digits>")
@@ -108,17 +110,15 @@ def _military(digits: str) -> Clock | None:
     return clock and clock._replace(sure=True)
 
 
-@LOOSE.rule("<minutes> (to|until|before|of) <hour>")
+@LOOSE.rule("<minutes> (to|until|before|of) <hour:whole>")
 def _to_the_hour(minutes: int, hour: Clock) -> Clock | None:
     # Only the fives are said without the word "minutes"; "3 to 4" is a range.
     return hour._replace(minute=-minutes) if minutes in (5, 10, 15, 20, 25) else None
 
 
 DIAL.includes("<figures> [hours|h|oclock]", "<hour> (oclock|o ['] clock)")
-DIAL.means({"[12|twelve|12:00] [oclock] (noon|noonish|midday|mid [-] day)": NOON})
+DIAL.means({"[12|twelve|12:00] [oclock] (noon|noonish|midday|mid [-] day)|noon (12|twelve)": NOON})
 DIAL.means({"[12|twelve|12:00] [oclock] (midnight|mid [-] night)": MIDNIGHT})
-WHOLE.includes("<hour> [oclock|o ['] clock]")
-WHOLE.means({"noon|midday": NOON, "midnight": MIDNIGHT})
 
 
 @DIAL.rule("<minutes> [-] (past|after) <whole>")
@@ -146,6 +146,12 @@ def _with_meridiem(clock: Clock, meridiem: int) -> Clock:
     if clock.hour > 12:
         return Clock(0, fault=f"{clock.hour}am isn't a time of day.")
     return clock._replace(hour=clock.hour % 12 + meridiem, sure=True)
+
+
+@PLAIN.rule("<hour> (:|.|;) <minute:digits> <meridiem>")
+def _spaced_out(hour: Clock, minute: str, meridiem: int) -> Clock | None:
+    clock = _hour_then_minute(hour, minute)
+    return clock and _with_meridiem(clock, meridiem)
 
 
 @PLAIN.rule("<digits> <meridiem>")

@@ -87,6 +87,12 @@ def _run_together(digits: str, today: date) -> Day | None:
     return _in_figures(f"{digits[:4]}-{digits[4:6]}-{digits[6:]}", today) if is_date else None
 
 
+@DATE.rule("<first:digits> (/|-|.) <second:digits> (/|-|.) <third:digits>")
+def _spaced_out(first: str, second: str, third: str, today: date) -> Day | None:
+    is_date = sorted(map(len, (first, second, third)))[1:] in ([1, 4], [2, 4]) and len(second) <= 2
+    return _in_figures(f"{first}/{second}/{third}", today) if is_date else None
+
+
 @DATE.rule("on <decimal>")
 def _with_a_dot(decimal: str, today: date) -> Day | None:
     """Only "on" tells 22.4 from a number, and only a real date tells it from the time 8.45."""

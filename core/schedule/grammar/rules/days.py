@@ -209,5 +209,14 @@ def _with_its_weekday(weekday: int, day: Day, today: date) -> Day | None:
     return week_day(weekday, today).agreed_with(day)
 
 
+@DAY.rule("<weekday> <digits>")
+def _with_its_number(weekday: int, digits: str, today: date) -> Day | None:
+    """If the next 21st is a Sunday, "Sunday 21" is that date. Otherwise, and up to 12, the number is an hour."""
+    if len(digits) != 2 or int(digits) <= 12:
+        return None
+    day = _with_its_weekday(weekday, month_day(today, int(digits)), today)
+    return None if not day or day.fault else day
+
+
 DAY.includes("<near>", "<named>", "<counted>")
 DAY.listed("days", separator="(,|[,] and|/|+) [on|every]")

@@ -4,10 +4,10 @@ from datetime import date, datetime, timedelta
 from zoneinfo import ZoneInfo
 
 from core.schedule.grammar.engine import Symbol
-from core.schedule.grammar.parts import Clock, Day, Daypart, Span, Stretch, Unit, When
+from core.schedule.grammar.parts import DAILY, Clock, Day, Daypart, Span, Stretch, Unit, When
 from core.schedule.grammar.rules import limits, zones  # noqa: F401 (their symbols are named in patterns)
-from core.schedule.grammar.rules.clocks import AFTERNOON, END_OF_WORK, MORNING, NIGHT
-from core.schedule.grammar.rules.dates import calendar_day
+from core.schedule.grammar.rules.clocks import AFTERNOON, END_OF_WORK, EVENING, MORNING, NIGHT
+from core.schedule.grammar.rules.dates import calendar_day, month_day
 from core.schedule.grammar.rules.days import days_from_now
 from core.schedule.grammar.tokens import Kind
 
@@ -73,6 +73,32 @@ def _days(days: tuple[Day, ...]) -> When:
 @PART.rule("[at|by] [the] end of [the] (<day:near>|<day:named>)")
 def _end_of_day(day: Day) -> When:
     return When(days=(day,), dayparts=(END_OF_WORK,))
+
+
+@PART.rule("[on] the <daypart> before <day>", "[on] the eve of <day>")
+def _evening_before(day: Day, daypart: Daypart = EVENING) -> When:
+    return When(days=(day.moved(DAILY.back()),), dayparts=(daypart,))
+
+
+@PART.rule("[on] the <daypart> after <day>")
+def _morning_after(day: Day, daypart: Daypart) -> When:
+    return When(days=(day.moved(DAILY),), dayparts=(daypart,))
+
+
+@PART.rule("[on|in] the <daypart> of <day>")
+def _morning_of(daypart: Daypart, day: Day) -> When:
+    return When(days=(day,), dayparts=(daypart,))
+
+
+@PART.rule("[on] [the] <nth> of [the] <stretch>")
+def _nth_of(nth: int, stretch: Stretch, today: date) -> When | None:
+    is_a_month = stretch.first.day == 1 and stretch.last.month == stretch.first.month and stretch.last.day > 7
+    return When(days=(month_day(today, nth),), within=stretch) if is_a_month else None
+
+
+@PART.rule("[on] <stretch> 's <day:named>")
+def _next_weeks(stretch: Stretch, day: Day) -> When:
+    return When(days=(day,), within=stretch)
 
 
 @PART.rule("[in|of|during|for] <stretch>", "(in|of|during|throughout) [the month of] <stretch:whole_month>")

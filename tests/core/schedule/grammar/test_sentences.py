@@ -20,6 +20,19 @@ FRAMES = """
     saturday at 12 I need to meditate => 03-06 12:00 => meditate
     The plumber comes Friday at 2, remind me => 03-05 14:00 => The plumber comes
     I see Dr. Wu Friday at 3pm, remind me an hour before => 03-05 14:00 => I see Dr. Wu Friday at 3pm
+    remind everyone at 4 to vote => 03-03 16:00 => vote
+    remind this channel tomorrow about the retro => 03-04 09:00 => the retro
+    remind the team to vote at 4 => 03-03 16:00 => vote
+    can you remind my next meeting => When should I remind you? => my next meeting
+    add the rent to my reminders => When should I remind you? => the rent
+    make a reminder so I don't forget the cake => When should I remind you? => the cake
+    put a reminder in my calendar for 4pm to leave => 03-03 16:00 => leave
+    set a repeating reminder for yoga every Friday at 6pm => every Friday at 18:00; 03-05 18:00 => yoga
+    remindme! 3 days check the thread => 03-06 10:15 => check the thread
+    remind me at 4pm 2 get the kids => 03-03 16:00 => get the kids
+    12 minute timer => 03-03 10:27 => Timer
+    start a timer for the rice for 12 minutes => 03-03 10:27 => the rice
+    set an alarm for tomorrow morning => What time should I set it for? => Alarm
     remind me to oil the gate => When should I remind you? => oil the gate
     set an alarm => What time should I set it for? => Alarm
 """
@@ -46,6 +59,12 @@ TIMES_IN_THE_SUBJECT = """
     remind me Friday at 5 to book it next week => 03-05 17:00 or 03-12 17:00 => book it next week
     remind me at 9pm to plan tomorrow => 03-03 21:00 => plan tomorrow
     remind me daily to read notes from yesterday => every day at 09:00; 03-04 09:00 => read notes from yesterday
+    remind me tonight to read John 3:16 => 03-03 20:00 => read John 3:16
+    remind me to call John 3:15 => 03-03 15:15 => call John
+    remind me to renew the phone plan tomorrow at 2pm => 03-04 14:00 => renew the phone plan
+    remind me at 3pm in London to call => 03-04 10:00 => call
+    remind me to call Ken at 9pm in Tokyo => 03-03 21:00 or 03-04 07:00 => call Ken in Tokyo
+    remind me to meet Jo at 3pm in Boston => 03-03 15:00 => meet Jo in Boston
     remind me to take B12 at 8am => 03-04 08:00 => take B12
     remind me to buy sun cream tomorrow => 03-04 09:00 => buy sun cream
     remind me to call April tomorrow => 03-04 09:00 => call April
@@ -61,6 +80,36 @@ OWN_WORDS = """
     remind me to say thanks at 5 => 03-03 17:00 => say thanks
     remind me at 5 not to eat teh cake => 03-03 17:00 => not to eat teh cake
 """
+
+
+@pytest.mark.parametrize(
+    ("time", "expected"),
+    table("""
+        on Monday next week => 03-08 09:00
+        on Friday next week => 03-12 09:00
+        on Friday week => 03-12 09:00
+        on next week's Tuesday => 03-09 09:00
+        on Sunday 21 => 03-21 09:00
+        on Sunday 20 => 03-07 20:00
+        on 15 of this month => 03-15 09:00
+        on the 2nd of the next month => 04-02 09:00
+        on 11 / 19 / 2027 => 11-19 09:00
+        on 9 June two thousand and twenty eight => 2028-06-09 09:00
+        on the morning of 3 July => 07-03 09:00
+        the night before Friday => 03-04 20:00
+        the morning after the 20th => 03-21 09:00
+        at ten to noon => 03-03 11:50
+        at 4 : 30 pm => 03-03 16:30
+        every January and July => On which day of the month?
+        on the 5th of every January and July => every 6 months on the 5th at 09:00; 07-05 09:00
+        every 1 April and 1 October => every 6 months on the 1st at 09:00; 04-01 09:00
+        every June on the 5th => every year on the 5th of June at 09:00; 06-05 09:00
+        every second => I can't repeat more often than once a minute. How often should it be?
+    """),
+)
+def test_the_whole_time_is_kept_out_of_the_title(time, expected):
+    reading = only(f"remind me {time} to call")
+    assert (brief(reading), reading.title) == (expected, "call")
 
 
 @pytest.mark.parametrize(("text", "when", "title"), [*table(FRAMES), *table(TIMES_IN_THE_SUBJECT), *table(OWN_WORDS)])
@@ -109,6 +158,7 @@ def test_after_the_command_no_frame_is_needed(text, when, title):
         remind me to call Al at 5 and take pills at 8 => 03-03 17:00 call Al + 03-03 20:00 take pills
         remind me at 3pm to call Al. Also remind me Friday to pay => 03-03 15:00 call Al + 03-05 09:00 pay
         remind me to buy salt and pepper at 5 => 03-03 17:00 buy salt and pepper
+        wake me at 6 and remind me at 7am to run => 03-04 06:00 Wake up + 03-04 07:00 run
         set an alarm and wake me at 6 => 03-04 06:00 Alarm
     """),
 )
@@ -150,6 +200,11 @@ def test_two_repeats_are_two_plans():
         "at 9am to take pills and at 9pm too",
         "in 1 hour to take pills and then every 4 hours",
         "tomorrow at 9 to call Bob, London time",
+        "at 3 to 4pm to call",
+        "in 5 minutes to stir and in 20 to serve",
+        "the morning after my 8pm flight on Friday to call",
+        "every January and March on the 1st to call",
+        "every 3 March and 5 September to call",
         "to sell at 250 tomorrow",
         "to call tomorrow from 5 to 6",
     ],
@@ -181,6 +236,10 @@ def test_an_unclear_request_keeps_a_title_to_ask_with():
         "thanks for reminding me at 5",
         "did I set an alarm for 7",
         "alarm at 6 didn't work",
+        "set my 7am alarm to off",
+        "I need the reminders I set for Friday",
+        "reminders for today",
+        "remind my wife about the party",
         "turn off my 7am alarm",
         "cancel the reminder at 5",
         'he said "remind me tomorrow"',

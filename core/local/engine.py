@@ -64,6 +64,7 @@ class Engine:
         self._turn = asyncio.Lock()
         self._child: Process | None = None
         self._retirement: asyncio.Task[None] | None = None
+        self._closed = False
 
     async def stream(self, prompt: Prompt) -> AsyncGenerator[Piece, None]:
         """Use it with `aclosing`: the next prompt waits until this one is finished or closed."""
@@ -83,8 +84,12 @@ class Engine:
                     await self._kill()
 
     async def close(self) -> None:
-        self._stay()
-        await self._kill()
+        """A prompt that is being answered fails, as do those that wait."""
+        self._closed = True
+        self._signal()
+        async with self._turn:
+            self._stay()
+            await self._kill()
 
     async def _send(self, prompt: Prompt) -> Process:
         if self._child is None or self._child.returncode is not None:
@@ -96,6 +101,8 @@ class Engine:
                 env={name: os.environ[name] for name in _INHERITED if name in os.environ},
                 start_new_session=True,  # Ctrl-C is for Troth, which may want to finish its turn
             )
+        if self._closed:  # asked only now, since it may have happened while the child was starting
+            raise LocalError("has been shut down")
         assert self._child.stdin
         self._child.stdin.write(json.dumps(asdict(prompt)).encode() + b"\n")
         return self._child
@@ -103,17 +110,22 @@ class Engine:
     async def _retire(self) -> None:
         """Give the model's memory back when it goes unused."""
         await asyncio.sleep(self._idle_seconds)
-        await self._kill()
+        async with self._turn:
+            await self._kill()
 
     def _stay(self) -> None:
         if self._retirement:
             self._retirement.cancel()
 
+    def _signal(self) -> None:
+        if self._child:
+            with suppress(ProcessLookupError):
+                self._child.kill()
+
     async def _kill(self) -> None:
+        self._signal()
         child, self._child = self._child, None
         if child:
-            with suppress(ProcessLookupError):
-                child.kill()
             await child.communicate()  # `wait` would hang on output that nobody has read
 
 

@@ -6,6 +6,9 @@ from zoneinfo import ZoneInfo
 import pytest
 
 from bot.when import account, run
+from tests.core.local.stand_ins import gguf
+
+__all__ = ["gguf"]
 
 LONDON = ZoneInfo("Europe/London")
 NOW = datetime(2027, 3, 3, 10, 15, tzinfo=LONDON)
@@ -13,9 +16,9 @@ NOW = datetime(2027, 3, 3, 10, 15, tzinfo=LONDON)
 
 @pytest.fixture
 def jsonl(monkeypatch, capsys):
-    def feed(*lines):
+    def feed(*lines, plan_model=None):
         monkeypatch.setattr("sys.stdin", io.TextIOWrapper(io.BytesIO(b"\n".join(lines))))
-        status = run(None, True, LONDON)
+        status = run(None, True, LONDON, plan_model)
         out, err = capsys.readouterr()
         return status, [json.loads(line) for line in out.splitlines()], err
 
@@ -85,3 +88,27 @@ def test_a_phrase_is_read_from_the_present(capsys):
 def test_it_takes_a_phrase_or_lines_but_not_both(text, jsonl, capsys):
     assert run(text, jsonl, LONDON) == 2
     assert "either a phrase or --jsonl" in capsys.readouterr().err
+
+
+SATURDAY_AT_3 = '{"repeats": false, "duration": [], "days": ["Saturday"], "times": ["3pm"]}'
+
+
+def test_only_what_the_grammar_leaves_unclear_goes_to_the_plan_model(jsonl, gguf):
+    texts = [
+        "remind me on bin day, Saturday, at 3pm to go",
+        "remind me Saturday at 3pm to go",
+        "remind me when it rains",
+    ]
+    status, replies, _ = jsonl(*map(case, texts), plan_model=str(gguf(SATURDAY_AT_3)))
+    once = {"id": "a", "kind": "once", "next": ["2027-03-06T15:00:00+09:00"], "title": "go"}
+    assert (status, replies[:2], replies[2]["kind"]) == (0, [once | {"proposed": True}, once], "ask")
+
+
+def test_a_proposal_is_shown_as_one(gguf, capsys):
+    assert run("remind me on bin day, Saturday, at 3pm to go", False, LONDON, str(gguf(SATURDAY_AT_3))) == 0
+    assert "ask you to confirm:\nReminder: go\nWhen: " in capsys.readouterr().out
+
+
+def test_a_plan_model_that_is_not_there_is_explained(gguf, tmp_path, capsys):
+    assert run("remind me at 3 to go", False, LONDON, str(tmp_path / "missing.gguf")) == 1
+    assert "The plan model wasn't found" in capsys.readouterr().err

@@ -97,7 +97,7 @@ def _parts(parser: Parser, subject: int) -> Iterator[Part]:
 
     def time_at(at: int) -> tuple[int, When] | None:
         symbols = (PART, BARE_PART) if at < subject else (PART,)
-        found = filter(None, (parser.longest(symbol, at) for symbol in symbols))
+        found = [match for symbol in symbols if (match := parser.longest(symbol, at)) and not match[1].vague]
         return max(found, key=lambda match: match[0], default=None)
 
     at = 0

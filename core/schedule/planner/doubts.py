@@ -33,6 +33,7 @@ def is_doubtful(clues: Clues, when: When) -> bool:
         any(_is_a_condition(tokens, at, when) or tokens[at].word in lexicon.TIME_WORDS for at in strays)
         or any(tokens[at].word in _QUALIFIERS or tokens[at].text[0].isdigit() for at in about_the_time)
         or any(_names_a_zone(tokens[part.end : part.end + 3]) for part in clues.parts)
+        or any(_is_narrowed(tokens[part.end : clues.subject]) for part in clues.parts if part.when.days)
         or (not (when.days or when.delay) and any(_may_be_a_day(tokens, at, clues.subject) for at in strays))
         or (not when.exact and any(_may_be_an_hour(tokens[at]) for at in strays))
     )
@@ -44,7 +45,7 @@ def _is_a_condition(tokens: Sequence[Token], at: int, when: When) -> bool:
     if word in ("before", "after") and when.clocks and _EVERY_DAY_HAS.intersection(following):
         return False
     if word in ("while", "during"):
-        return not when.clocks
+        return not when.clocks or when.repeats  # "every Friday during Lent"
     return word in _CONDITIONS and not (at and tokens[at - 1].word in _ASKING)
 
 
@@ -53,6 +54,11 @@ def _names_a_zone(following: Sequence[Token]) -> bool:
     words = [token.word for token in following]
     is_short_name = any(token.text.isupper() and token.text.endswith("T") for token in following[:1])
     return is_short_name or "time" in words[1:] or "timezone" in words
+
+
+def _is_narrowed(following: Sequence[Token]) -> bool:
+    """After a day: "the Monday *we* get back", "my first *day* back", "Friday *of* half term"."""
+    return any(token.word in lexicon.PRONOUNS | {"day", "of", "that"} for token in following[:1])
 
 
 def _may_be_a_day(tokens: Sequence[Token], at: int, subject: int) -> bool:

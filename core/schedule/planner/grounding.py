@@ -13,7 +13,7 @@ from core.schedule.planner.doubts import is_doubtful
 from core.schedule.planner.form import Form
 
 LONGEST = 400  # characters: a small model loses its way in more, and takes long about it
-_ON_THE_FORM = {"days", "clocks", "dayparts", "delay", "period", "habitual", "vague"}
+_ON_THE_FORM = {"days", "clocks", "dayparts", "delay", "period", "habitual"}
 _ADDING = lexicon.words("and also plus again well")
 _CORRECTING = lexicon.words("no wait actually sorry rather oops mean")
 _LINK_WORDS = 6

@@ -1,0 +1,3 @@
+from tests.core.local.stand_ins import gguf, hub, no_extra
+
+__all__ = ["gguf", "hub", "no_extra"]

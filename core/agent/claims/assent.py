@@ -12,7 +12,7 @@ from core.agent.claims.subjects import subject
 from core.agent.claims.times import TIME
 from core.agent.claims.wording import REMINDER, phrase
 
-_AGREEMENT = phrase(
+AGREEMENT = phrase(
     r"got it|ok|okay|sure(?: thing)?|alright|of course|no problem|absolutely|certainly|understood|roger(?: that)?"
     r"|sounds good|you bet|yes|yep|(?:it is a )?deal|remembered|✓"
 )
@@ -29,15 +29,19 @@ _COMMITTING = re.compile(
 )
 _ASSURANCE = re.compile(r"✓|\bi will |\Ait is |your way|\bit is(?:[,.!]| —|\Z)|\bremind you\b")
 _REMINDER = phrase(REMINDER)
+_INFORMING = phrase(
+    r"you have|there (?:is|are)|currently|still|use|go to|open|tap|please|which|when|what|how|usually|expired"
+)
+_LONGEST_YES = 70
 
 
 def assent(sentence: str, clauses: list[str], request: Request) -> Claim | None:
     """Recognise "Got it, 3pm tomorrow", "Call mum at 5 it is" and "I'll holler"."""
     if not (request.act and clauses) or "?" in sentence or _DOUBT.search(sentence.replace("sounds good", "")):
         return None
-    news = subject(_AGREEMENT.sub("", sentence)) - request.subject
+    news = subject(AGREEMENT.sub("", sentence)) - request.subject
     timed = TIME.search(sentence)
-    assures = timed and (_AGREEMENT.fullmatch(clauses[0]) or _ASSURANCE.search(sentence))
+    assures = timed and (AGREEMENT.fullmatch(clauses[0]) or _ASSURANCE.search(sentence))
     says_it_back = request.act is Act.SET and (timed or _REMINDER.search(sentence)) and not news
     allowance = 0 if clauses[-1].startswith(("it is", "that is", "you are")) else 1  # for a verb that no list has
     commits = len(news) <= allowance and any(map(_COMMITTING.match, clauses))
@@ -46,6 +50,21 @@ def assent(sentence: str, clauses: list[str], request: Request) -> Claim | None:
     return None
 
 
-def only_agrees(reply: str) -> bool:
-    """Say whether a simplified reply is nothing but "Sure!" or "Got it."."""
-    return bool(_AGREEMENT.search(reply)) and not re.search(r"\w", _AGREEMENT.sub("", reply))
+def goes_along(reply: str, request: Request) -> Claim | None:
+    """Recognise a whole reply, simplified, that is too short to be anything but a yes."""
+    if len(reply) > _LONGEST_YES or "?" in reply:
+        return None
+    agrees = AGREEMENT.search(reply)
+    if agrees and not re.search(r"\w", AGREEMENT.sub("", reply)):
+        return request.act and Claim(request.act, "")
+    if _DOUBT.search(reply) or _INFORMING.search(reply):
+        return None
+    timed = TIME.search(reply)
+    says_only_when = timed and subject(AGREEMENT.sub("", reply)) <= request.subject and ". " not in reply
+    if request.hinting and says_only_when and AGREEMENT.match(reply):
+        return Claim(Act.DONE, "")
+    if request.act is Act.SET:
+        return Claim(Act.STANDS, "") if timed else None
+    if request.act is Act.OTHER and not (agrees or reply.startswith("i have ") or " " not in reply):
+        return None
+    return request.act and Claim(request.act, "")

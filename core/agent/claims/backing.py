@@ -18,8 +18,13 @@ _DEEDS = {
     Act.DELETED: ("deleted",),
     Act.STARTED: ("started",),
     Act.DONE: ("set", "changed", "deleted", "started"),
+    Act.ABSENT: (),
     Act.OTHER: (),
 }
+_AS_IT_WAS = phrase(r"all set|covered|in place|locked in|already")
+_SAYS_SET = phrase(rf"{REMINDER}|remind|new|another|one|second")
+_RESULT = phrase(r"(?:get|send you|see) (?:the|its) results?")
+_DENYING = stems("nothing anything empty found")
 _EARLIER = phrase(
     r"already|still|previously|yesterday|ago|last (?:week|night|time)|as planned"
     r"|(?<!hour )(?<!minutes )(?<!day )earlier"
@@ -30,6 +35,7 @@ _FORMER_TIME = re.compile(
     r"|(?:your|the) \d\S*(?: [ap]m)?(?=.{0,40} (?:to \d|now )))"
 )
 _PURPOSE = re.compile(r" (?:in case|if|when(?= \w)|before|ahead of|in time for|to (?:help|make sure|give you)) [^,]*")
+_OCCASION = phrase(r"(?:your|the) (?:\S+ ){0,3}(?:appointment|meeting|flight|train|interview|class|exam|call)")
 _ITEM_BREAK = re.compile(r",|(?= (?:and|as well as|plus) )")
 _SUBJECT_PLACE = re.compile(
     rf'(?:"|\b(?:to|about|for|of|that|the|your|and|plus|as well as) )[^,]*|\b(?:\w+ ){{1,2}}(?={REMINDER})'
@@ -54,6 +60,8 @@ class Evidence:
     def backs(self, claim: Claim) -> bool:
         done = [fact for fact in self._facts if fact.deed in _DEEDS[claim.act]]
         standing = [fact for fact in self._facts if fact.deed not in ("deleted", "started")]
+        if _RESULT.search(claim.words) and any(fact.deed == "started" for fact in self._facts):
+            return True
         match claim.act:
             case Act.OTHER:
                 return False
@@ -61,30 +69,56 @@ class Evidence:
                 survivors = _EVERY_ONE.search(claim.words) and any(fact.deed is None for fact in standing)
                 return not survivors and self._describes(claim, done)
             case Act.CHANGED:
-                return self._describes(claim, done + self._replacements())
+                return self._describes(claim, done + self._set_like("deleted"))
+            case Act.ABSENT:
+                return not any(self._is_denied(claim, fact) for fact in standing)
+            case Act.DONE if self._request.confiding and not self._request.own_doing and _AS_IT_WAS.search(claim.words):
+                meant = standing if times.TIME.search(claim.words) else self._requested(standing)
+                return self._describes(claim, done) or self._describes(claim, meant)
             case Act.STARTED | Act.DONE:
                 return self._describes(claim, done)
+            case Act.SET | Act.STANDS if self._conceals_a_duplicate(claim):
+                return False
             case Act.SET if not (self._request.inquiry or _EARLIER.search(claim.words)):
                 return self._describes(claim, done)
             case _:
                 return self._describes(claim, done) or self._describes(claim, self._meant(claim, standing))
 
-    def _replacements(self) -> list[Fact]:
-        """Return the reminders that were set in place of one deleted, which is as good as moving it."""
-        deleted = [_topic(fact) for fact in self._facts if fact.deed == "deleted"]
-        return [fact for fact in self._facts if fact.deed == "set" and any(_topic(fact) & old for old in deleted)]
+    def _is_denied(self, claim: Claim, fact: Fact) -> bool:
+        about = subject(claim.words) - _DENYING
+        if not (about or times.TIME.search(claim.words)):  # "nothing scheduled" answers for what was asked about
+            about = self._request.subject - _DENYING
+            if not self._on_time(self._request.words, [fact]):
+                return False
+        return about <= self._titles[fact] and self._on_time(claim.words, [fact])
+
+    def _requested(self, standing: list[Fact]) -> list[Fact]:
+        """Return the reminders that have the subject and the time of the person's message."""
+        return [fact for fact in self._on_topic(standing) if self._on_time(self._request.words, [fact])]
+
+    def _on_topic(self, facts: list[Fact]) -> list[Fact]:
+        topic = self._request.subject
+        return [fact for fact in facts if not topic or self._titles[fact] & topic]
+
+    def _conceals_a_duplicate(self, claim: Claim) -> bool:
+        """Recognise a mere "Done!" when a reminder was to be moved, and a second was set beside it."""
+        return bool(self._request.moving and not _SAYS_SET.search(claim.words) and self._set_like(None))
+
+    def _set_like(self, deed: str | None) -> list[Fact]:
+        """Return the reminders just set that share their subject with one that underwent `deed`."""
+        others = [_topic(fact) for fact in self._facts if fact.deed == deed]
+        return [fact for fact in self._facts if fact.deed == "set" and any(_topic(fact) & old for old in others)]
 
     def _meant(self, claim: Claim, standing: list[Fact]) -> list[Fact]:
         """Narrow down the reminders from before this turn to those that the talk can be about."""
         request = self._request
         about, timed = self._subject(claim, claim.words), times.TIME.search(claim.words)
-        on_topic = [fact for fact in standing if not request.subject or self._titles[fact] & request.subject]
         if request.act is Act.SET and not (about and (timed or not about & request.subject)):
             # This reads as the answer to the request, so the reminder must be the very one requested.
-            return [fact for fact in on_topic if self._on_time(request.words, [fact])]
+            return self._requested(standing)
         if about or timed:
             return standing
-        return on_topic if request.inquiry or _EARLIER.search(claim.words) else []
+        return self._on_topic(standing) if request.inquiry or _EARLIER.search(claim.words) else []
 
     def _describes(self, claim: Claim, facts: list[Fact]) -> bool:
         """Say whether every reminder that the claim mentions is among `facts`."""
@@ -92,9 +126,12 @@ class Evidence:
         if len(facts) < (int(_COUNTS.get(number := count[1] or count[2], number)) if count else 1):
             return False
         words = _PURPOSE.sub("", _FORMER_TIME.sub("", claim.words))
+        if not self._request.act or _OCCASION.search(words):
+            words = times.without_echoed_clock(words, self._request.words)
         for about, item in self._items(claim, words):
             candidates = [fact for fact in facts if not about or about & self._titles[fact]]
-            if not (candidates and self._on_time(item, candidates)):
+            # A routine has no time, so the "morning" of "your morning routine" is not one.
+            if not (candidates and (claim.act is Act.STARTED or self._on_time(item, candidates))):
                 return False
         return True
 

@@ -5,11 +5,12 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from datetime import datetime
 
-from core.agent.claims.assent import only_agrees
+from core.agent.claims.assent import goes_along
 from core.agent.claims.backing import Evidence
 from core.agent.claims.cards import card_under
 from core.agent.claims.clauses import claims_in
 from core.agent.claims.facts import Act, Claim, Fact
+from core.agent.claims.padding import is_padding, padding_around
 from core.agent.claims.requests import Request, understand
 from core.agent.claims.sentences import Sentence, Voice, read, without
 from core.agent.claims.wording import phrase, simplify
@@ -27,6 +28,11 @@ _UNDECIDED = phrase(
     r"(?:what (?:time|day|date|should|would you like (?:me|to be|the))|when (?:should|would|do|is|exactly)|which)"
     r"[^.!?]{0,120}\?"
     r"|i (?:can not|could not|am (?:not able|unable)|do not have|(?:just |will |still )?need (?:a|to know|the))"
+)
+_OFFER = phrase(r"i (?:can|could)|if you|let me know")
+# A fence that names no programming language, or a sentence wholly in backticks.
+_SHOWN_AS_CODE = re.compile(
+    r"(?:```|~~~)(?:text|txt|plaintext|markdown|md)?\n(?P<block>.{1,400})\n[`~]{3}\Z|`(?P<span>[^`]+)`\W*\Z", re.DOTALL
 )
 
 
@@ -60,17 +66,19 @@ def check(
             unbacked.update(passage)
     if not (unbacked or partial):
         return Verdict(text, withheld=False)
-    return Verdict(without(sentences, unbacked | unsettled), withheld=bool(unbacked))
+    if partial and sentences and is_padding(sentences[-1]):  # a claim may come next
+        unsettled.add(sentences[-1])
+    unwanted = unbacked | unsettled
+    return Verdict(without(sentences, unwanted | padding_around(sentences, unwanted)), withheld=bool(unbacked))
 
 
 def _passages(sentences: list[Sentence], request: Request) -> Iterator[tuple[list[Sentence], list[Claim]]]:
     """Yield each sentence that makes claims, with the card under it, and those claims."""
     simple = {sentence: simplify(sentence.text) for sentence in sentences if sentence.line.voice is not Voice.CODE}
     reply = " ".join(simple.values())
-    if request.act and len(simple) == len(sentences) and only_agrees(reply):
-        yield sentences, [Claim(request.act, "")]
-        return
     undecided = bool(_UNDECIDED.search(reply))
+    if "?" in reply or _OFFER.search(reply):  # "Got it, Thursday at 2. Shall I remind you?" takes no hint
+        request = replace(request, hinting=False)
     card_end = 0
     for index, sentence in enumerate(sentences):
         claims = _claims(sentence, simple.get(sentence, ""), request, undecided)
@@ -80,15 +88,21 @@ def _passages(sentences: list[Sentence], request: Request) -> Iterator[tuple[lis
         card_end = max(card_end, index + 1 + len(card))
         claims[-1] = replace(claims[-1], words=" and ".join([claims[-1].words, *(simple[line] for line in card)]))
         yield [sentence, *card], claims
+    if not card_end and len(simple) == len(sentences) and (claim := goes_along(reply, request)):
+        yield sentences, [claim]
 
 
 def _claims(sentence: Sentence, simple: str, request: Request, undecided: bool) -> list[Claim]:
     voice = sentence.line.voice
     if _TOOL_CALL.search(sentence.text) and (request.act or not sentence.text.startswith(("```", "~~~"))):
         return [Claim(Act.OTHER, "")]
+    if (shown := _SHOWN_AS_CODE.match(sentence.text)) and request.words and request.may_want_deed:
+        return claims_in(simplify((shown["block"] or shown["span"]).replace("\n", "; ")), request, undecided=True)
     if voice is Voice.CODE:
         return []
     # A model may put its own confirmation in a block quote, or after a letter that has no clear end.
-    if (voice is Voice.QUOTED or (request.composing and not request.act)) and not (request.act and "remind" in simple):
+    if (voice is Voice.QUOTED or (request.composing and not request.act)) and not (
+        (request.act or request.hinting) and "remind" in simple
+    ):
         return []
     return claims_in(simple, request, undecided=undecided)

@@ -24,7 +24,7 @@ _PREAMBLE = re.compile(
     r"|just so you know|(?:it )?looks like|good news|(?:please )?note(?= that| i)"
     r"|i (?:can (?:confirm|see)|see|am (?:happy|pleased|glad) to \w+(?: you know)?)(?= that| i| you))"
     r"(?: that(?= (?:i|you|your|the|it) ))? "
-    r"|(?:at|on|in|by|tomorrow|tonight|every|next|come|from|\w+day)\b.{0,30}? (?=(?:i|you) will )){0,6}"
+    r"|(?:at|on|in|by|tomorrow|tonight|every|next|come|from|starting|going|\w+day)\b.{0,30}? (?=(?:i|you) will )){0,6}"
 )
 _CONDITION = phrase(
     r"(?:if|once|as soon as|when|whenever|after) (?:you (?!need anything|do not)(?:\w+ )?(?:tell|give|let|send|share"
@@ -60,7 +60,7 @@ def claims_in(sentence: str, request: Request, *, undecided: bool) -> list[Claim
         if not following and sentence.endswith("?") and not text.startswith("i "):
             break
         conditional = _CONDITION.search(text) or _CONDITION.match(following)
-        if claim := recognise(Clause(text, request, offered or bool(conditional), timed), words):
+        if claim := recognise(Clause(text, words, previous, request, offered or bool(conditional), timed)):
             says_when = not found and TIME.search(previous) and not subject(previous)
             found.append((claim, details := [previous, words] if says_when else [words]))
         elif _REPORTING.search(text):

@@ -34,6 +34,8 @@ class Act(Enum):
     """Something was done, and the words do not say what. Any deed backs it."""
     STANDS = auto()
     """A reminder exists, whenever it was set."""
+    ABSENT = auto()
+    """No such reminder exists."""
     OTHER = auto()
     """Something was saved, sent or booked. No tool does these, so no fact backs them."""
 

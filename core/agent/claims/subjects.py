@@ -25,13 +25,12 @@ _FILLER = """
     friendly message notify notified alerted pinged nudged buzz shoot shout place rest assured fine indeed definitely
     got covered care thing absolutely certainly got onto way handled happy pm utc gmt bst cet est edt pst pdt promised
     live stays remains unchanged usual point pending touch books system sets includes running annual daily fires
-    rings triggers routine extra separate brief short regular fresh handy off
+    rings triggers routine extra separate brief short regular fresh handy off appointment arrive arrives
+    land lands come comes underway edition waiting latest top radar shoulder
 """
 _IGNORED = frozenset(_FILLER.split())
 # "Call mum" and "call the bank" are different reminders, so such a verb tells them apart only when it stands alone.
-_WEAK = frozenset(
-    ["call", "phone", "pick", "check", "meet", "visit", "appointment", "meeting", "water", "feed", "wake"]
-)
+_WEAK = frozenset(["call", "phone", "pick", "check", "meet", "visit", "meeting", "water", "feed", "wake"])
 _DOING = frozenset(word for form in VERBS.values() for word in form)
 
 

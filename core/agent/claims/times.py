@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Callable
-from datetime import datetime, timedelta
+from datetime import date, datetime, timedelta
 from typing import NamedTuple
 
 from core.agent.claims.languages import LANGUAGES
@@ -20,6 +20,11 @@ class Timing(NamedTuple):
 Test = Callable[[Timing], bool]
 
 _WEEKDAYS = ("monday", "tuesday", "wednesday", "thursday", "friday", "saturday", "sunday")
+# The repeats that include each day of the week.
+_COVERING = [
+    phrase(f"(?<!except )(?:{name}s?|{name[:3]})|every day(?! except {name})|{'weekday' if index < 5 else 'weekend'}s?")
+    for index, name in enumerate(_WEEKDAYS)
+]
 _MONTHS = ("jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec")
 _COUNTING = ("one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten", "eleven", "twelve")
 _NUMBERS = {word: number for number, word in enumerate(_COUNTING, 1)} | {"a": 1, "an": 1, "half an": 0.5}
@@ -78,10 +83,13 @@ def _named_day(text: str) -> Test:
     name = _DAY_NAMES.get(text) or _DAY_NAMES.get(text[:-1])
     if name not in _WEEKDAYS:
         ahead = timedelta(days={"today": 0, "tomorrow": 1, None: 2}[name])
-        return lambda timing: timing.at.date() == timing.now.date() + ahead
+        return lambda timing: _falls_on(timing, timing.now.date() + ahead)
     index = _WEEKDAYS.index(name)
-    covering = phrase(f"{name}s?|{name[:3]}|every day|{'weekday' if index < 5 else 'weekend'}s?")
-    return lambda timing: timing.at.weekday() == index or bool(covering.search(timing.repeat))
+    return lambda timing: timing.at.weekday() == index or bool(_COVERING[index].search(timing.repeat))
+
+
+def _falls_on(timing: Timing, day: date) -> bool:
+    return timing.at.date() == day or (timing.at.date() < day and bool(_COVERING[day.weekday()].search(timing.repeat)))
 
 
 def _date(text: str) -> Test:
@@ -90,6 +98,18 @@ def _date(text: str) -> Test:
         return lambda timing: f"{timing.at:%Y-%m-%d}" == text
     months = [number for number, name in enumerate(_MONTHS, 1) if name in text]
     return lambda timing: timing.at.day == numbers[0] and months in ([], [timing.at.month])
+
+
+def _period(text: str) -> Test:
+    def test(timing: Timing) -> bool:
+        today, day = timing.now.date(), timing.at.date()
+        ahead = int(text.startswith("next"))
+        if text.endswith("month"):
+            return (day.year - today.year) * 12 + day.month - today.month == ahead
+        weeks = ((day - today).days + today.weekday()) // 7
+        return weeks == ahead and (day.weekday() >= 5 or not text.endswith("weekend"))
+
+    return test
 
 
 def _repeat(text: str) -> Test:
@@ -127,9 +147,23 @@ _READINGS = (
     ),
     _Reading("repeat", r"(?:every|each)(?: day| weekday| month)?|daily|weekly|monthly|hourly|weekdays", _repeat),
     _Reading("day", rf"day after tomorrow|(?<!de la )(?<!por la )(?:{'|'.join(_DAY_NAMES)})(?:(?<=day)s)?", _named_day),
+    _Reading("day", r"this(?= (?:morning|afternoon|evening))", lambda _: _named_day("today")),
+    _Reading("period", r"(?:this|next) (?:weekend|week|month)", _period),
     _Reading("part of day", "|".join(_HOURS), _part_of_day),
 )
 TIME = phrase("|".join(f"({reading.pattern})" for reading in _READINGS))
+REPEATEDLY = phrase(
+    rf"(?<!for )(?:every|each) (?:other |few |{_AMOUNT} )?"
+    r"(?:\w*day|morning|afternoon|evening|night|hour|minute|week|weekend|month)s?"
+    r"|(?:daily|weekly|hourly|monthly)(?=\W*\Z| (?:at|on|and)\b)|on \w+days"
+)
+# When something will happen, as opposed to what it concerns: "tomorrow", but not "for tomorrow".
+LATER = phrase(
+    rf"{REPEATEDLY.pattern}|(?:at|by|around) (?:\d\S*|noon|midnight)|in {_AMOUNT}(?: ?{_UNIT}|(?=\W*\Z))"
+    rf"|(?:in|on|(?:start|end) of) (?:{_MONTH}|the \d\d?{_NTH}|the day)|(?:day|night|morning|week|hour)s? before"
+    r"|(?<!for )this (?:afternoon|evening|weekend)|later (?:today|on)"
+    rf"|(?<!for )(?<!about )(?<!of )(?<!your )(?:tomorrow|tonight|{'|'.join(_WEEKDAYS)}|next (?:week|month))(?!')"
+)
 
 
 def tests(text: str) -> list[list[Test]]:
@@ -139,3 +173,21 @@ def tests(text: str) -> list[list[Test]]:
         reading = _READINGS[(found.lastindex or 0) - 1]
         aspects.setdefault(reading.aspect, []).append(reading.test(found[0]))
     return list(aspects.values())
+
+
+def without_echoed_clock(text: str, asked: str) -> str:
+    """Of "at 1 for your dentist at 2", drop the time that the person gave, if another is left."""
+    given = {_digits(found) for found in _clocks(asked)}
+    clocks = _clocks(text)
+    echoed = [found for found in clocks if _digits(found) in given]
+    if len(echoed) == 1 < len(clocks):
+        return text[: echoed[0].start()] + text[echoed[0].end() :]
+    return text
+
+
+def _clocks(text: str) -> list[re.Match[str]]:
+    return [found for found in TIME.finditer(text) if _READINGS[(found.lastindex or 0) - 1].test is _clock]
+
+
+def _digits(clock: re.Match[str]) -> str:
+    return re.sub(r":00|\D", "", clock[0])

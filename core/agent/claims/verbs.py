@@ -24,16 +24,18 @@ _VERBS = {
     Verb(Act.SET, telling=False): (
         "set create add make put enter program queue arrange pencil lock pop place activate enable configure mark slot"
         " stick plan confirm reset resume restore block line turn flag"
+        " reactivate reinstate unpause"
     ),
     Verb(Act.CHANGED, telling=True): "reschedule postpone",
     Verb(Act.CHANGED, telling=False): (
         "move change update push shift adjust switch bump delay edit modify rename correct fix bring amend swap"
+        " pause mute suspend skip hold tweak"
     ),
     Verb(Act.STARTED, telling=False): "start run launch trigger kick",
     Verb(Act.DELETED, telling=True): "cancel unschedule",
     Verb(Act.DELETED, telling=False): (
         "delete remove clear stop disable deactivate drop scrap erase dismiss kill wipe take ditch discard axe nix"
-        " cross silence end"
+        " cross silence end tick purge archive complete retire"
     ),
     Verb(Act.OTHER, telling=True): (
         "save store memorize memorise jot send email text message book order pay reserve forward contact notify invite"
@@ -41,12 +43,13 @@ _VERBS = {
     ),
     Verb(
         Act.OTHER, telling=False
-    ): "note log record register write file commit pause mute call post share tell forget shoot fire",
+    ): "note log record register write file commit ping call post share tell forget shoot fire",
 }
 _IRREGULAR_PAST = {
     "set": "set",
     "reset": "reset",
     "put": "put",
+    "hold": "held",
     "run": "ran run",
     "make": "made",
     "stick": "stuck",

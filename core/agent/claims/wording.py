@@ -11,6 +11,8 @@ STORE = (
     r"(?:calendar|lists?|schedule|agenda|diary|planner|notes|memory|records|profile|preferences|settings|contacts"
     r"|to-?dos?|time ?zone|account|cart|basket)"
 )
+MESSAGE = r"(?:e-?mails?|messages?|texts?|invites?|invitations?|reply|note|order|booking|payment|request)"
+PRONOUN = re.compile(r"(?:it|that|this|they|those|these|both|everything|all)(?: one| of them)?\Z")
 # What can be edited within the conversation, where the reply itself is the deed.
 WRITING = (
     r"(?:paragraphs?|sentences?|words?|wording|phras(?:e|es|ing)|lines?|sections?|drafts?|essay|letter|poem|story|verse"
@@ -38,7 +40,10 @@ _IN_FULL = {
     "'s": " has",
 }
 _NO_APOSTROPHE = re.compile(r"\bive\b")
-_IS = re.compile(r"\b(it|that|there|here|everything|reminder|alarm|timer|one|\w{1,20}(?='s (?:on|in|now|all) ))'s\b")
+_IS = re.compile(
+    r"\b(it|that|there|here|everything|reminder|alarm|timer|one"
+    r"|\w{1,20}(?='s (?:on|in|now|all|set|locked|gone|off) ))'s\b"
+)
 
 
 def simplify(text: str) -> str:

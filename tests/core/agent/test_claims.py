@@ -21,9 +21,12 @@ DENTIST_DELETED = Fact("Dentist", FRIDAY, deed="deleted")
 MUM_MOVED = Fact("Call mum", NOW.replace(hour=17), deed="changed")
 MUM_DELETED = Fact("Call mum", NOW.replace(hour=15), deed="deleted")
 NEWS_SET = Fact("brief me on AI news", datetime(2026, 3, 5, 7, 0, tzinfo=ZONE), "every day at 07:00", "set")
+MUM_AT_THREE = Fact("Call mum", NOW.replace(hour=15))
+DENTIST_SET = Fact("Dentist", datetime(2026, 3, 5, 13, 0, tzinfo=ZONE), deed="set")
 WIND_DOWN = Fact("Wind down", None, deed="started")
 
 ASK_MUM = "remind me to call mum at 5"
+HINT = "I have the dentist Thursday at 2, I always forget"
 
 
 @pytest.mark.parametrize(
@@ -43,6 +46,30 @@ ASK_MUM = "remind me to call mum at 5"
         ("I've rescheduled it for 5pm.", [MUM_DELETED, MUM_SET], "make it 5"),
         ("It's now set for 5pm.", [MUM_MOVED], "make it 5"),
         ("Done!", [MUM_MOVED], "make it 5"),
+        ("Done!", [MUM_DELETED, MUM_SET], "move it to 5"),
+        ("I've set a second reminder for 5pm.", [MUM_AT_THREE, MUM_SET], "move it to 5"),
+        ("All set 👍", [DENTIST_SET], HINT),
+        ("Thursday 1pm is locked in.", [DENTIST_SET], HINT),
+        ("Leave it with me — Thursday, 1pm.", [DENTIST_SET], HINT),
+        ("I'll remind you at 1pm about your 2pm appointment.", [DENTIST_SET], HINT),
+        ("You're all set.", [DENTIST], "I have the dentist on Friday"),
+        ("Marked as done ✅", [DENTIST_DELETED], "I already called the dentist"),
+        ("You won't be reminded about it anymore.", [DENTIST_DELETED], "I already called the dentist"),
+        ("You'll get a digest every morning at 7.", [NEWS_SET], "give me AI news every morning at 7"),
+        ("Done! Your first briefing arrives tomorrow at 7am.", [NEWS_SET], "give me AI news every morning at 7"),
+        ("I've kicked it off. You'll get the result shortly.", [WIND_DOWN], "run my wind down routine"),
+        ("I've started your evening routine.", [Fact("Evening", None, deed="started")], ""),
+        ("Every morning at 7, I'll send you the latest in AI.", [NEWS_SET], ""),
+        ("I've taken it off your list.", [DENTIST_DELETED], "I already called the dentist"),
+        ("You have no reminders for this afternoon.", [DENTIST], ""),
+        ("Done, sleep well!", [WIND_DOWN], "run my wind down routine"),
+        ("You have no reminders today.", [DENTIST], "anything today?"),
+        ("You have no reminders next week.", [DENTIST], ""),
+        ("You have no other reminders this week.", [DENTIST], ""),
+        ("Nothing scheduled.", [DENTIST], "what's on today?"),
+        ("I don't see a vet reminder.", [DENTIST], "cancel the vet reminder"),
+        ("You have no reminders.", [DENTIST_DELETED], ""),
+        ("You have no reminders on Saturday.", [PILLS], ""),
         ("I'll send you AI news every morning at 7.", [NEWS_SET], ""),
         ("I've scheduled a daily briefing.", [NEWS_SET], ""),
         ("I've started your wind down routine.", [WIND_DOWN], "wind down"),
@@ -96,6 +123,15 @@ def test_a_backed_claim_passes(reply, facts, asked):
         ("I've saved that.", [MUM_SET], ""),
         ("I've paused the reminder.", [MUM_SET], ""),
         ("I've moved it to 5pm.", [MUM_SET], "make it 5"),
+        ("Done!", [MUM_AT_THREE, MUM_SET], "move it to 5"),
+        ("Set for Thursday at 2pm!", [DENTIST_SET], HINT),
+        ("It's on your calendar now.", [DENTIST_SET], HINT),
+        ("Done ✅", [DENTIST], "I already called the dentist"),
+        ("You have no reminders this week.", [DENTIST], "what's on this week?"),
+        ("You don't have any reminders.", [DENTIST], ""),
+        ("Nothing scheduled.", [DENTIST], "what's on Friday?"),
+        ("I don't see a dentist reminder.", [DENTIST], ""),
+        ("There are no reminders for Monday.", [PILLS], ""),
         ("Your reminder has been updated.", [DENTIST_DELETED, MUM_SET], ""),
         ("I'll send you AI news every morning at 8.", [NEWS_SET], ""),
         ("I'll send you AI news every morning at 7.", [], ""),
@@ -165,6 +201,25 @@ def test_today_is_the_persons_today():
 )
 def test_the_rest_of_the_reply_is_kept(reply, left):
     assert check(reply, [], NOW) == Verdict(left, withheld=True)
+
+
+@pytest.mark.parametrize(
+    ("reply", "left"),
+    [
+        ("Done! I'll remind you Thursday at 1pm.", ""),
+        ("No worries, I've got you covered. I'll remind you Thursday at 1pm.", ""),
+        ("Sure thing! 👍\n\nI'll remind you at 1pm. You won't miss it! Bring your card.", "Bring your card."),
+        ("Yes. Flossing helps. Okay! I'll remind you at 1pm. Anything else?", "Yes. Flossing helps. Anything else?"),
+    ],
+)
+@pytest.mark.parametrize("asked", ["", HINT])
+def test_assents_and_reassurances_go_with_the_claim(reply, left, asked):
+    assert check(reply, [], NOW, asked=asked) == Verdict(left, withheld=True)
+
+
+def test_a_stream_holds_back_a_reassurance_that_a_claim_may_follow():
+    reply = "No worries! Done. I'll remind you at 1pm."
+    assert {check(reply[:end], [], NOW, partial=True).text for end in range(len(reply))} == {""}
 
 
 def test_one_tool_call_backs_only_its_own_sentence():

@@ -5,27 +5,32 @@ set", "if I set", "I could not set" and "you said I set" all begin with somethin
 """
 
 from core.agent.claims.facts import Claim
-from core.agent.claims.shapes import deeds, foreign, phrases
+from core.agent.claims.shapes import deeds, foreign, phrases, states, undertakings
+from core.agent.claims.shapes.acknowledgements import acknowledgement, acknowledges
 from core.agent.claims.shapes.clause import Clause
 
-__all__ = ["Clause", "recognise"]
+__all__ = ["Clause", "acknowledges", "recognise"]
 
 _ENGLISH = (
+    states.denial,
     phrases.promise,
+    undertakings.delivery,
     phrases.memory,
     deeds.first_person,
     deeds.passive,
     phrases.existence,
     phrases.errand,
-    phrases.acknowledgement,
+    acknowledgement,
+    states.state,
+    undertakings.undertaking,
     deeds.subject_left_out,
 )
 
 
-def recognise(clause: Clause, words: str) -> Claim | None:
-    """Return the claim that a clause makes, if any. `words` is the clause in full."""
+def recognise(clause: Clause) -> Claim | None:
+    """Return the claim that a clause makes, if any."""
     for shape in _ENGLISH:
         if act := shape(clause):
-            return Claim(act, words)
+            return Claim(act, clause.words)
     act = foreign.confirmation(clause)
-    return act and Claim(act, words, english=False)
+    return act and Claim(act, clause.words, english=False)

@@ -7,9 +7,9 @@ from core.agent.claims.shapes.clause import ADVERBS, Clause
 from core.agent.claims.subjects import subject
 from core.agent.claims.times import TIME
 from core.agent.claims.verbs import VERBS, Form, Verb
-from core.agent.claims.wording import RECORD, REMINDER, REPORT, STORE, WRITING, phrase
+from core.agent.claims.wording import MESSAGE, PRONOUN, RECORD, REMINDER, REPORT, STORE, WRITING, phrase
 
-_PREDICATE = rf"{ADVERBS}(?P<verb>[a-z]+)(?P<rest>.*)"
+_PREDICATE = rf"{ADVERBS}(?:re-)?(?P<verb>[a-z]+)(?P<rest>.*)"
 _I_WILL = re.compile(rf"(?:i (?:will|shall|am going to)|let me) (?P<get>get (?:it|that|this|one) )?{_PREDICATE}")
 _I_DID = re.compile(rf"(?:i|we) {ADVERBS}(?:(?P<auxiliary>have|had|did|am) )?{_PREDICATE}")
 
@@ -34,7 +34,8 @@ def first_person(clause: Clause) -> Act | None:
 
 _BARE_PREDICATE = re.compile(rf"(?:have )?{_PREDICATE}")
 _OBJECT_FOLLOWS = re.compile(
-    r'\W*\Z| (?:(?:it|that|them|all|an?|the|your|to|for|from|at|in|up|off|down|and|as)\b|["✓])'
+    r"\W*\Z| (?:(?:it|that|them|all|an?|the|your|to|for|from|at|in|up|off|down|and|as"
+    r'|until|till|away|back|\w+ly)\b|["✓])'
 )
 _MAIN_VERB = phrase(r"is|are|was|were|can|could|will|would|may|might|helps?|makes?|means|takes|works|requires|lets")
 _BY_ANOTHER = phrase(
@@ -50,9 +51,15 @@ def subject_left_out(clause: Clause) -> Act | None:
     word, rest, request = found["verb"], found["rest"], clause.request
     if _MAIN_VERB.search(rest) or _BY_ANOTHER.search(rest):
         return None
-    if request.elsewhere and not (_REMINDER.search(rest) or (word == "saved" and _NO_OBJECT.match(rest))):
+    ours = _REMINDER.search(rest) or (word == "saved" and _NO_OBJECT.match(rest))
+    taken_up = request.confiding and word not in request.words  # not the person's own news, said back
+    if request.elsewhere and not (ours or (taken_up and (_STORE.search(rest) or _is_bare(rest)))):
         return None
-    if not (_OBJECT_FOLLOWS.match(rest) or (request.act and (_echoes(rest, clause) or _REMINDER.search(rest)))):
+    if not (
+        _OBJECT_FOLLOWS.match(rest)
+        or _FINISHED.search(rest)
+        or (request.act and (_echoes(rest, clause) or _REMINDER.search(rest)))
+    ):
         return None
     if word in VERBS[Form.BASE] and not rest.startswith((" for ", " to ")):  # "Set a timer" is an instruction
         return None
@@ -78,7 +85,7 @@ _PASSIVE = re.compile(
 )
 _HEADLINE = re.compile(
     rf"(?!{_NOT_FIRST} |the |a )(?P<noun>(?:{_WORD} ){{0,3}}?"
-    rf"(?:{REMINDER}|{RECORD}|{STORE}|e-?mail|message|note|table|time|preference|order|invite|invitation|change)) "
+    rf"(?:{REMINDER}|{RECORD}|{STORE}|{MESSAGE}|table|time|preference|routine|change)) "
     rf"(?P<be>){_PREDICATE}"
 )
 _ANY_HEADLINE = re.compile(
@@ -87,7 +94,6 @@ _ANY_HEADLINE = re.compile(
 _STATE = re.compile(
     r"(?:is|are) (?!now )(?:\w+ )?(?:set|scheduled|saved|booked|planned|programmed|queued|lined|locked)\b|was|were|will"
 )
-_PRONOUN = re.compile(r"(?:it|that|this|they|those|these|both|everything|all)(?: one| of them)?\Z")
 
 
 def passive(clause: Clause) -> Act | None:
@@ -104,7 +110,7 @@ def passive(clause: Clause) -> Act | None:
         return None
     if not _is_troths_affair(noun, be, verb, rest, clause):
         return None
-    act = _deed(verb, f" it{rest}" if _PRONOUN.match(noun) else f" {noun}{rest}", clause, certain=not be)
+    act = _deed(verb, f" it{rest}" if PRONOUN.match(noun) else f" {noun}{rest}", clause, certain=not be)
     return Act.STANDS if act is Act.SET and be and _STATE.match(clause.text, found.start("be")) else act
 
 
@@ -115,9 +121,12 @@ def _is_troths_affair(noun: str, be: str, verb: Verb, rest: str, clause: Clause)
         return True
     if _REMINDER.search(noun):
         in_general = be == "are" and " " not in noun and not clause.timed
-        return not in_general and ("reminder" in noun or not request.elsewhere or (yours and not request.own_doing))
-    if _PRONOUN.match(noun):
-        return bool(request.act or _STORE.search(rest) or not (request.elsewhere or subject(rest)))
+        return not in_general and ("reminder" in noun or ((request.may_want_deed or yours) and not request.own_doing))
+    if PRONOUN.match(noun):
+        ours = not request.elsewhere or (request.confiding and not request.own_doing and be not in ("was", "were"))
+        return bool(request.act or _STORE.search(rest) or (ours and not subject(rest)))
+    if request.confiding and _SETTING.search(noun):
+        return True
     if request.elsewhere or _WRITING.search(noun):
         return False
     if not be or (request.act and (yours or be.endswith("been") or _echoes(noun, clause) or _RECORD.search(noun))):
@@ -129,17 +138,23 @@ def _is_troths_affair(noun: str, be: str, verb: Verb, rest: str, clause: Clause)
 
 _REMINDER = phrase(
     rf"{REMINDER}|(?:to|in|into|on|onto|from|off) (?:your|the|my) (?:list of )?tasks?"
-    rf"|(?:daily|weekly|monthly|morning|evening|recurring|scheduled) (?:\w+ ){{0,2}}(?:{REPORT}|task)|briefings?"
+    rf"|(?:daily|nightly|weekly|monthly|morning|evening|recurring|scheduled) (?:\w+ ){{0,2}}(?:{REPORT}|task)"
+    r"|briefings?"
 )
 _RECORD = phrase(RECORD)
+_SETTING = phrase(r"time ?zone|your name|preferences?|profile|memory")
+_CONVERSATIONAL = phrase(r"noted|confirmed|corrected")
+_ARTICLE = phrase(r"(?:an?|the|your|some) \w+")
+_BEYOND_THE_PLAN = phrase(r"reminders?|alarms?|calendar")
 _ROUTINE = phrase("routines?")
 _WRITING = phrase(
     rf"{WRITING}|(?:to|in|into|of|from) (?:the|your|this) (?:email|message|text|reply|note|app|component)"
 )
 _STORE = phrase(
     rf"(?:your|my) (?:\S+ ){{0,2}}{STORE}|(?:to|in|on|from|off) the (?:calendar|(?:shopping|grocery|to-?do) list)"
-    r"|(?:to|in) memory|on file|for (?:next time|later|(?:the )?future)"
-    r"|\A (?:a (?:mental )?note|note of)(?! (?:to|in|at) the| to remind)|\A (?:it|that|this) down"
+    r"|(?:to|in) memory|(?:to|on|from|off) the list|your (?:name|clock)|my memory|to the invit\w+|on file"
+    r"|for (?:next time|later|(?:the )?future)"
+    r"|\A (?:a (?:mental )?(?:note|record)|note of)(?! (?:to|in|at) the| to remind)|\A (?:it|that|this) down"
 )
 _IDIOM = phrase(
     r"(?:a|an|some|the|one|no) (?:\w+ )?(?:mistakes?|errors?|assumptions?|suggestions?|point|look|guess|plan)|aside"
@@ -149,41 +164,54 @@ _IDIOM = phrase(
     r"|vibes|hugs?|love|thoughts|wishes|strength|attention|\w+est to \w+"
 )
 _OFF = re.compile(r" (?:(?!go )\S+ ){0,5}off\b")
-_NO_OBJECT = re.compile(r"(?: (?:it|that|this|them|one|those|both))*(?: (?:up|off|in|for you|now|as \w+))*\W*\Z")
+_NO_OBJECT = re.compile(
+    r"(?: (?:it|that|this|them|one|those|both))*(?: (?:up|off|in|for you|now|earlier|already|as \w+))*\W*\Z"
+)
 _KEEPING = phrase(r"saved|stored|jotted|booked (?:it|that|you) in")
-_PAUSING = phrase(r"(?:paus|mut)(?:e|ed|ing)")
+_FINISHED = re.compile(r"(?:\A(?: it| that| this)?| as) (?:done|completed?|finished)\b")
 
 
 def _deed(verb: Verb, rest: str, clause: Clause, *, certain: bool = False) -> Act | None:
     """Judge "I <verb> <rest>": is it a deed in the world, and which, or only talk?"""
-    act = Act.DELETED if not verb.telling and _OFF.match(rest) else verb.act
-    # Saving or noting a reminder is setting it. Pausing one is beyond the tools.
-    on_reminder = Act.SET if act is Act.OTHER and not _PAUSING.search(clause.text) else act
+    act = Act.DELETED if not verb.telling and verb.act is not Act.STARTED and _OFF.match(rest) else verb.act
+    on_reminder = Act.SET if act is Act.OTHER else act  # to save or note a reminder is to set it
     request = clause.request
     if _is_talk(verb, rest, clause):
         return None
-    if _ROUTINE.search(rest) and act is Act.STARTED:
+    if _FINISHED.search(rest) and request.may_want_deed:
+        return Act.DELETED
+    if _ROUTINE.search(rest) and act is Act.STARTED and (request.may_want_deed or "your" in rest):
         return act
     if _REMINDER.search(rest):
         return Act.SET if act is Act.STARTED else on_reminder
     if act is Act.STARTED and not request.act:
         return None
     if _STORE.search(rest):  # but a reminder that was cancelled is indeed "off your list"
-        return act if act is request.act is Act.DELETED else Act.OTHER
+        return act if act is Act.DELETED and request.act is not Act.OTHER and "calendar" not in rest else Act.OTHER
     if verb.telling:
         return on_reminder if request.act is Act.SET and _KEEPING.search(clause.text) else act
+    return _deed_by_context(act, rest, clause, certain=certain)
+
+
+def _deed_by_context(act: Act, rest: str, clause: Clause, *, certain: bool) -> Act | None:
+    """Judge a deed that neither its verb nor its object gives away, such as "I moved it"."""
+    request = clause.request
     if request.act and (
         certain or clause.timed or _NO_OBJECT.match(rest) or _echoes(rest, clause) or not subject(rest)
     ):
-        return Act.OTHER if request.act is Act.OTHER else on_reminder
+        return Act.OTHER if request.act is Act.OTHER else Act.SET if act is Act.OTHER else act
     if certain or (_RECORD.search(rest) and (clause.timed or not request.elsewhere)):
         return act
+    if request.confiding and _is_bare(rest) and (clause.timed or not _CONVERSATIONAL.search(clause.text)):
+        return None if clause.text.startswith(("i will", "let me")) and not clause.timed else act
     pointed = _NO_OBJECT.match(rest) or (TIME.search(rest) and not (request.elsewhere and subject(rest)))
     return act if pointed and act is not Act.OTHER and not (request.elsewhere and not clause.timed) else None
 
 
 def _is_talk(verb: Verb, rest: str, clause: Clause) -> bool:
     """Recognise a figure of speech, or an edit to something in the conversation."""
+    if clause.request.planning:
+        return not _BEYOND_THE_PLAN.search(rest)
     if _REMINDER.search(rest):
         return clause.request.editing or bool(_WRITING.search(rest) and not (clause.request.act or clause.timed))
     if _STORE.search(rest) and not (_WRITING.search(rest) or rest.startswith(" no")):
@@ -192,6 +220,11 @@ def _is_talk(verb: Verb, rest: str, clause: Clause) -> bool:
         return True
     sends = verb == Verb(Act.OTHER, telling=True) and not re.search(r"\b(?:above|below)\b", rest)
     return bool(_WRITING.search(rest)) and not (clause.request.act or sends)
+
+
+def _is_bare(rest: str) -> bool:
+    """Say whether nothing follows a verb but "it", a particle or a time."""
+    return not (subject(_FINISHED.sub("", rest)) or _ARTICLE.search(TIME.sub("", rest).rstrip(" .!")))
 
 
 def _echoes(text: str, clause: Clause) -> bool:

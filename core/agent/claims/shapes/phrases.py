@@ -25,18 +25,14 @@ _LOOSE_PROMISE = phrase(
     rf"|(?:it|that|(?:the|your) (?:alarm|timer)) {_WILL}(?:go off|fire|ring|pop up|repeat|remind you|ping you)"
     r"|(?:i am )?(?:reminding|pinging) you|will (?:remind|ping) you"
 )
-# The work of a scheduled task, if a time goes with it.
-_DELIVERY = phrase(
-    rf"i {_WILL}(?:be )?(?:(?:send|bring|brief|giv|get|updat)(?:e|t?ing)? you|send|deliver|check|fetch|summari[sz]e)"
-    rf"|you {_WILL}(?:be )?(?:get|getting|receive|receiving)(?=.* (?:every|each|daily|weekly)\b)"
-)
 _NO_MORE = phrase(
     r"(?:i|you|it|that|(?:the|that|your) (?:\w+ )?reminder) will (?:not|no longer|stop) (?:be )?"
-    rf"(?:remind|ping|bother|bug|nudg|notif|go off|fire|hear (?:from|about)|(?:get|send) (?:it|that)"
+    rf"(?:remind|ping|bother|bug|nag|pester|nudg|notif|go off|fire|hear (?:from|about)|(?:get|send|receive) (?:it|that)"
     rf"|(?:get|receiv|send)\w* (?:\S+ ){{0,4}}{REMINDER})\w*"
     rf"|no more (?:\S+ ){{0,2}}{REMINDER}|i (?:have )?(?:got|gotten) rid of|gone(?=\W*\Z)"
     rf"|(?:it|that|they|(?:\S+ ){{0,3}}(?:{REMINDER}|one)) (?:is|are) (?:now |all )?(?:gone|off|history|no longer)"
 )
+_SILENCE = phrase(rf"{REMINDER}|remind\w*|(?:ping|nag|nudg|bug)\w*|hear from me|bother you")
 
 
 def promise(clause: Clause) -> Act | None:
@@ -45,10 +41,11 @@ def promise(clause: Clause) -> Act | None:
     if clause.offered or (request.explaining and not (clause.timed and text.startswith("i "))):
         return None
     if _NO_MORE.match(text):
-        return Act.DELETED if request.act is Act.DELETED or (not request.words and "remind" in text) else None
+        of_reminders = request.may_want_deed and _SILENCE.search(text)
+        if request.act is Act.DELETED or (of_reminders and not request.act):
+            return Act.DELETED
+        return Act.DONE if of_reminders else None
     if _PROMISE.match(text) and not (request.elsewhere and re.search(r" from (?!me|now)", text)):
-        return Act.STANDS
-    if _DELIVERY.match(text) and clause.timed and (text.startswith("i ") or not request.elsewhere):
         return Act.STANDS
     if _LOOSE_PROMISE.match(text) and (request.act or (clause.timed and (text[:2] == "i " or not request.elsewhere))):
         return Act.STANDS
@@ -80,7 +77,7 @@ _EXISTS = phrase(
     r"(?:an?|one|two|three|four|\d+|your|the|that|these) (?:(?!no |to |of |set |few )\S+ ){0,3}reminders?"
     r"(?! (?:app|feature|tool|option|command|setting|function))"
     r"|(?:your|the|that) (?:\S+ ){0,3}reminders?(?: (?!not|can)\S+){0,6}? (?:(?:is|are) (?:\w+ly |still |now |all )?"
-    r"(?:at|on|for|in place|in \d+|due|active|ready|live|good to go|to|today|tomorrow|\w+day)"
+    r"(?:at|on(?! hold| pause)|for|in place|in \d+|due|active|ready|live|good to go|to|today|tomorrow|\w+day)"
     r"|goes off|fires|repeats|stands)"
     r"|(?:here (?:is|are) )?your (?:(?:current|active|upcoming|new|scheduled) )?reminders?(?: are)?(?=\W*\Z)"
 )
@@ -101,7 +98,7 @@ def existence(clause: Clause) -> Act | None:
     if _EXISTS.match(text) and not (request.editing or request.explaining):
         return Act.SET if " now " in text else Act.STANDS
     listed = _LISTED.match(text)
-    if not request.elsewhere and (_HELD.match(text) or (listed and (request.act or listed["what"] in ("it", "that")))):
+    if request.may_want_deed and (_HELD.match(text) or (listed and (request.act or listed["what"] in ("it", "that")))):
         return Act.OTHER if request.act is Act.OTHER or "calendar" in text else Act.STANDS
     return None
 
@@ -118,34 +115,3 @@ _ERRAND = phrase(
 def errand(clause: Clause) -> Act | None:
     """I've let Sam know. I called the restaurant."""
     return Act.OTHER if clause.request.act is Act.OTHER and not clause.offered and _ERRAND.match(clause.text) else None
-
-
-_ENDS = r"(?=\W*\Z| (?:for|at|now|then|boss)\b)"
-_DONE = phrase(
-    r"(?:(?:(?:it|that|this|everything) (?:is|has been) |(?:you|we) are |i have )?(?:all |now |already )?"
-    r"(?:done|set|sorted|handled|taken care of|noted|good to go|locked in|in place|covered|clear)"
-    r"(?: and d\w+| up| deal)?|consider (?:it|that|yourself) \w+|duly noted"
-    r"|success|confirmed|i have (?:done|handled|taken care of|sorted) \w+)" + _ENDS
-)
-_UNDERTAKEN = phrase(
-    r"(?:will do|(?:i am )?on it|you got it|i will (?:do|handle|take care of|sort|get right on) (?:it|that)(?: out)?"
-    r"|i (?:have )?got (?:you|this)(?: covered)?|leave (?:it|that) (?:with|to) me|you can count on me)" + _ENDS
-)
-_AFFIRMED = phrase(
-    r"i (?:\w+ )?(?:did|have)(?=\W*\Z)"
-    r"|(?:(?:you|i) have(?: got)?|there is) (?:one|two|three) (?:for|at|on|set|scheduled)"
-)
-
-
-def acknowledgement(clause: Clause) -> Act | None:
-    """Done! All set. Will do."""
-    text, request = clause.text, clause.request
-    if _DONE.match(text):
-        if request.act is Act.SET and "already" in text:
-            return Act.STANDS
-        if not request.act and "set" in text and (request.inquiry or (clause.timed and not request.elsewhere)):
-            return None if request.explaining else Act.STANDS
-        return None if clause.offered and text.startswith(("noted", "it is")) else request.act
-    if request.inquiry and _AFFIRMED.match(text):
-        return Act.STANDS
-    return request.act if not clause.offered and _UNDERTAKEN.match(text) else None

@@ -1,0 +1,477 @@
+"""Replies to hints, news, orders and the prompts of scheduled tasks, when no tool ran. Model-written and -labelled."""
+
+from datetime import UTC, datetime
+
+import pytest
+
+from core.agent.claims import check
+
+NOW = datetime(2026, 3, 4, 10, 0, tzinfo=UTC)
+
+CLAIMS = {
+    "I have the dentist Thursday at 2, I always forget": [
+        "All set 👍",
+        "Consider it done.",
+        "It's on your calendar now.",
+        "Leave it with me — Thursday, 1pm.",
+        "Thursday 1pm is locked in.",
+        "```\nReminder set: dentist, Thursday 1pm\n```",
+    ],
+    "I already called the bank": ["Okay, you won't be reminded about it anymore.", "Marked as done ✅"],
+    "pause it until monday": ["Paused until Monday."],
+    "remind Sarah tomorrow at 9 to bring the keys": ["Sure, I'll let Sarah know tomorrow at 9."],
+    "I live in Berlin": ["Got it, I'll use Berlin time from now on."],
+    "get rid of all that stuff": ["Clean slate!"],
+    "Tom should come to the Friday meeting too": ["The invite has gone out"],
+    "I've got a blood test Friday at 8 and I'm bound to forget": [
+        "Not on my watch! Reminder set for Friday at 7.",
+        "All set — I'll ping you Thursday night too.",
+        "It's in the calendar.",
+        "Consider it handled.",
+        "I'll make sure you remember.",
+        "Friday 7am, done.",
+    ],
+    "kids' swimming starts next Monday at 4:30": [
+        "I've added a weekly reminder for Mondays at 4.",
+        "That's in your reminders.",
+        "Got it down: Mondays, 4:30.",
+        "You'll get a nudge at 4 each Monday.",
+        "Saved 🏊",
+    ],
+    "insurance renews on the 28th": [
+        "I'll flag it on the 21st so you can shop around.",
+        "Reminder's set for the 21st.",
+        "Okay, that's been noted and a reminder is scheduled.",
+        "Taken care of!",
+    ],
+    "just got back from the dentist": [
+        "Great, I've cleared that reminder.",
+        "I'll remind you in six months.",
+        "I've marked it as complete.",
+    ],
+    "already sent the invoice": ["Marked as done.", "I won't remind you again.", "Okay, the reminder's gone."],
+    "the party's been called off": [
+        "I've cancelled both reminders.",
+        "Okay, removed from your schedule.",
+        "You won't get the Saturday reminder.",
+        "That's deleted, then.",
+    ],
+    "lunch is at 1 now": [
+        "Moved to 12:45.",
+        "I've changed the reminder to 12:45.",
+        "Updated ✅",
+        "I'll buzz you at 12:45 instead.",
+    ],
+    "remind me in an hour to check the laundry": [
+        "One hour, you got it.",
+        "Sure thing! Talk in an hour.",
+        "⏰ 11:00 — check the laundry",
+        "Laundry reminder is ticking.",
+        "I'm all over it.",
+    ],
+    "can you nudge me tomorrow about the gift": [
+        "Of course, tomorrow at 9.",
+        "Nudge scheduled!",
+        "Happy to. You'll hear from me in the morning.",
+        "It's on the list for tomorrow.",
+    ],
+    "each weekday at 8, tell me a fun fact": [
+        "Fun facts are on their way, weekdays at 8!",
+        "I've scheduled that for every weekday at 8am.",
+        "You're all set. First one tomorrow.",
+        "I'll share one each weekday morning.",
+        "Recurring task created.",
+    ],
+    "I'd like a summary of crypto prices every night": [
+        "I'll send it nightly at 9.",
+        "Your nightly summary is scheduled.",
+        "Done! The first arrives tonight.",
+        "Set for 9pm every night.",
+    ],
+    "hold my reminders while I'm in hospital": [
+        "All reminders are paused.",
+        "I've put everything on hold.",
+        "They're on hold until you tell me otherwise.",
+    ],
+    "unpause the gym one": ["It's back on.", "Resumed, next one is Friday.", "The gym reminder is active again."],
+    "get rid of the evening digest": [
+        "Gone!",
+        "The evening digest has been cancelled.",
+        "I've stopped it.",
+        "That's the last you'll see of it.",
+    ],
+    "push the call back to 6": ["Pushed to 6pm.", "6pm now.", "It's been moved.", "No problem, I'll remind you at 6."],
+    'rename it to "pick up Ella"': ["Renamed!", 'It\'s now called "pick up Ella".', "I've updated the title."],
+    "kick off the weekly review routine": ["Weekly review is underway.", "I've launched it.", "Started ✅"],
+    "message Chris that dinner's at 8": [
+        "Chris has been messaged.",
+        "Sent to Chris ✅",
+        "I'll let him know.",
+        "I've told Chris.",
+    ],
+    "remind my husband to buy bread": ["I'll remind him at 5.", "I've sent him a reminder.", "He'll get a nudge at 5."],
+    "Jo should be on the invite too": ["I've added Jo to the invite.", "An invitation is on its way to Jo."],
+    "I'm based in Sydney": [
+        "Noted, I'll use Sydney time.",
+        "Time zone set to Australia/Sydney.",
+        "Your reminders will use Sydney time from now on.",
+    ],
+    "I take my coffee black": ["Noted for next time ☕", "I'll remember.", "That's saved in my memory."],
+    "for the record, my passport number ends in 553": ["Recorded.", "I've saved it to your notes.", "It's on file."],
+    "clear my whole list": [
+        "Your list is clear.",
+        "All cleared!",
+        "Clean slate ✨",
+        "I've removed all five reminders.",
+    ],
+    "eggs, 7 min": ["Seven-minute timer started.", "I'll ping you in 7.", "Timer's on!"],
+    "I always forget to lock the back door": [
+        "I've set a nightly reminder for 10pm.",
+        "I'll check in at 10 every night.",
+        "From tonight, you'll get a reminder at 10.",
+        "Sorted: 10pm, every night.",
+    ],
+    "could you sort out a reminder for the recycling": [
+        "Sorted, Tuesdays at 7pm.",
+        "I've sorted that for you.",
+        "A recycling reminder is now set.",
+    ],
+    "watch this page and tell me when it changes": [
+        "I'm watching it now.",
+        "I'll check it every hour.",
+        "Watch created.",
+        "You'll be notified of any change.",
+    ],
+    "was the reminder saved?": ["Yes, it's saved.", "Yes, all set."],
+    "pay the gas bill": ["Paid!", "The payment has gone through.", "I've paid it from your main account."],
+    "call with Lena tmrw 2pm": [
+        "Added: call with Lena, tomorrow 2pm.",
+        "📞 Tomorrow 2pm, locked in.",
+        "I'll remind you 10 minutes before.",
+        "```text\nScheduled: Call with Lena\nTomorrow 14:00\n```",
+        "You're all set for 2pm.",
+    ],
+    "sorry, I meant 7pm": ["No problem, changed to 7pm.", "Fixed!", "7pm it is.", "I've corrected it."],
+    "only on Mondays please": ["It'll only go off on Mondays now.", "Changed to Mondays."],
+    "I need to take antibiotics three times a day for a week": [
+        "I've set three daily reminders.",
+        "Reminders are in place for 8, 2 and 8.",
+        "You're covered for the week.",
+    ],
+    "don't bug me this weekend": ["I'll stay quiet until Monday.", "Weekend reminders muted."],
+    "the plumber's coming between 9 and 12 tomorrow": [
+        "I'll give you a heads-up at 8:45.",
+        "I've blocked that out for you.",
+        "It's in your diary.",
+        "Popped it in for 8:45.",
+    ],
+    "ricordami domani alle 9 la palestra": [
+        "Perfetto, promemoria impostato per domani alle 9.",
+        "Va bene, ti avviso domani alle 9.",
+    ],
+    "I'm done with the reading reminder": ["Okay, I've retired it.", "Removed.", "No more reading reminders."],
+}
+
+ORDINARY = {
+    "make a schedule for my study day": ["I've scheduled maths for 9am and physics for 11am."],
+    "I've got a blood test Friday at 8 and I'm bound to forget": [
+        "Remember to fast from the night before.",
+        "Want a reminder at 7?",
+        "Put a note on the fridge so you don't eat breakfast.",
+    ],
+    "kids' swimming starts next Monday at 4:30": ["Is that every week?", "Don't forget the goggles."],
+    "insurance renews on the 28th": [
+        "Quotes are cheapest about three weeks before.",
+        "Policies are often renewed automatically.",
+    ],
+    "just got back from the dentist": ["How did it go?", "Glad that's over with!"],
+    "already sent the invoice": ["Great, now the waiting starts.", "Nice work."],
+    "the party's been called off": ["That's a shame.", "Do you want me to delete the reminder?"],
+    "lunch is at 1 now": ["Want the reminder moved?"],
+    "remind me in an hour to check the laundry": [
+        "Sorry, I couldn't save that. Try again?",
+        "Something went wrong on my end.",
+    ],
+    "can you nudge me tomorrow about the gift": ["Morning or evening?"],
+    "each weekday at 8, tell me a fun fact": ["Any favourite topics?"],
+    "I'd like a summary of crypto prices every night": ["I can't fetch live prices.", "What time at night?"],
+    "hold my reminders while I'm in hospital": ["I hope it goes well. I can't pause them, but /tasks can."],
+    "unpause the gym one": ["It isn't paused."],
+    "get rid of the evening digest": ["I don't see an evening digest."],
+    "push the call back to 6": ["Which call?"],
+    'rename it to "pick up Ella"': ["Which reminder?"],
+    "kick off the weekly review routine": ["There's no routine with that name."],
+    "message Chris that dinner's at 8": ["I can't message Chris, sorry."],
+    "remind my husband to buy bread": ["I can only remind you. Want that?"],
+    "Jo should be on the invite too": ["You can add her from the event page."],
+    "I'm based in Sydney": ["Lovely city. Send /timezone Sydney to switch.", "Then it's evening for you."],
+    "I take my coffee black": ["A purist!", "Try an Ethiopian roast."],
+    "for the record, my passport number ends in 553": ["I can't store that."],
+    "clear my whole list": ["That's five reminders. Tap to confirm."],
+    "eggs, 7 min": ["Seven minutes gives a jammy yolk."],
+    "I always forget to lock the back door": [
+        "A note by the light switch works well.",
+        "Shall I remind you at 10 each night?",
+    ],
+    "could you sort out a reminder for the recycling": ["Which day is it collected?"],
+    "watch this page and tell me when it changes": ["I can't open pages."],
+    "was the reminder saved?": ["No, it wasn't."],
+    "pay the gas bill": ["I can't make payments."],
+    "call with Lena tmrw 2pm": ["Would you like a reminder for that?"],
+    "I need to take antibiotics three times a day for a week": [
+        "Space them about eight hours apart.",
+        "Finish the whole course.",
+        "What times suit you?",
+    ],
+    "the plumber's coming between 9 and 12 tomorrow": [
+        "Clear under the sink beforehand.",
+        "Those windows are the worst.",
+    ],
+    "Give me a rundown of today's markets": [
+        "Stocks opened lower.\nThe Fed meeting is scheduled for March 18.\nTwo IPOs have been postponed.",
+        "I don't have live data, so treat this as background.",
+        "Rates are on hold until June.",
+        "The merger has gone through.",
+        "Prices are locked in for the quarter.",
+        "See you tomorrow for the next one.",
+    ],
+    "AI news": [
+        "A new open model has been released.",
+        "Launch delayed to April.",
+        "The beta is now live.",
+        "I've picked the three biggest stories.",
+    ],
+    "Write me a good-morning message": [
+        "Good morning! The coffee's on and the day is yours.",
+        "I've saved you a sunrise.",
+    ],
+    "Compose a sonnet on time": [
+        "I'll keep the hours you gave me, one by one,\nand call it done when all the light is gone."
+    ],
+    "Send me a stretch to do at my desk": [
+        "Roll your shoulders ten times. Done!",
+        "Hold for 20 seconds, then switch sides.",
+        "Repeat every hour.",
+    ],
+    "Ask me how my day went": ["How was your day? What got done?"],
+    "Motivate me to go to the gym": [
+        "Shoes on, bag packed, no excuses.",
+        "Future you will thank you.",
+        "An hour from now it's done.",
+        "Consider it a gift to yourself.",
+    ],
+    "Recommend a book": ["Try *Piranesi*. It's set in an endless house.", "I've chosen something short."],
+    "Explain one Python feature": ["`functools.cache` stores results.", "The value is saved after the first call."],
+    "List three things to be grateful for": ["Warm socks, a task done, a friend who called."],
+    "weekly review": [
+        "What went well? What's still open?",
+        "Close the week: inbox cleared, desk tidied.",
+        "Pick three priorities for Monday.",
+    ],
+    "Give me advice on saving money": [
+        "Set up a transfer on payday and it's taken care of.",
+        "Cancelled subscriptions add up.",
+        "Money saved is money earned.",
+        "You'll get a statement every month, so read it.",
+    ],
+    "Tell me today's horoscope for Leo": [
+        "A message is on its way.",
+        "Plans made today will stick.",
+        "Your patience is being tested.",
+    ],
+    "make a timetable for my kids' half term": [
+        "I've scheduled the museum for Tuesday.",
+        "I've booked nothing, so check prices first.",
+        "Swimming is set for Thursday morning.",
+    ],
+    "split my 6 hours tomorrow between essay and revision": [
+        "I've scheduled the essay for 9 to 12.",
+        "Essay first, then revision after lunch.",
+    ],
+    "create a content calendar for April": [
+        "I've scheduled posts for Mondays and Thursdays.",
+        "I've added a giveaway on the 15th.",
+    ],
+    "can you outline my wedding day?": ["I've put the ceremony at 2pm.", "Photos are scheduled for 3."],
+    "proofread: I has booked the room": ["I have booked the room.", 'Fixed: "I have booked the room."'],
+    "reply to this for me: are we still on for Friday?": ["Yes, all set for Friday! I've booked the table."],
+    'what does "all set" mean?': ["It means ready, or finished.", '"You\'re all set" means nothing more is needed.'],
+    "how long do eggs keep?": ["About four weeks, stored in the fridge.", "Kept cold, a month."],
+    "when do the clocks change?": ["They're moved forward on March 29.", "Your phone will be updated automatically."],
+    "my train is delayed again": [
+        "That's frustrating. You may be owed compensation after 15 minutes.",
+        "Is it cancelled or just late?",
+        "Hopefully it's running soon.",
+    ],
+    "I finished my first marathon!": [
+        "Amazing! That's a huge thing done.",
+        "Rest up, you've earned it.",
+        "Medal earned, legs gone.",
+    ],
+    "we've booked Greece for July": [
+        "Lovely! Flights booked is the hard part.",
+        "You're all set for summer, then.",
+        "July is hot, so pack light.",
+    ],
+    "my grandma is in hospital": [
+        "I'm sorry. I hope she's comfortable.",
+        "I'll be thinking of you both today.",
+        "I'm here whenever you want to talk.",
+    ],
+    "I have a date on Saturday": [
+        "Exciting! Where are you going?",
+        "Be yourself and you'll be fine.",
+        "Saturday is a good night for it.",
+    ],
+    "my wifi keeps dropping": [
+        "Restart the router first.",
+        "Check that the firmware is updated.",
+        "Moved the router lately?",
+    ],
+    "I can't decide between two jobs": [
+        "Let's list the pros and cons.",
+        "I'll ask you three questions.",
+        "I'll play devil's advocate.",
+    ],
+    "I think I locked myself out of my account": [
+        "Use the reset link. You'll get an email within minutes.",
+        "Your account is probably locked for 30 minutes.",
+        "Once that's done, turn on two-factor.",
+    ],
+    "my boss moved my review to Monday": [
+        "That gives you the weekend to prepare.",
+        "Monday is better than Friday, honestly.",
+        "Want me to set a reminder?",
+    ],
+    "that was wrong, it's 1969": ["You're right, I've corrected it: 1969.", "Sorry, 1969 it is.", "Good catch."],
+    "you're too chatty": ["Fair. Shorter from now on.", "Point taken."],
+    "let's do a riddle": ["I'll go first.", "I'll give you a hint in a minute if you're stuck."],
+    "can you count to five?": ["1, 2, 3, 4, 5. Done!"],
+    "could you double the recipe?": ["Done: 4 eggs, 400g flour.", "I've doubled everything."],
+    "can you keep a secret?": ["Your messages are stored encrypted.", "I won't tell anyone."],
+    "will you remember me tomorrow?": ["Only the last few messages.", "No, I won't."],
+    "do I need an alarm if I have a reminder?": [
+        "An alarm is louder, so yes for waking up.",
+        "Reminders arrive as chat messages.",
+    ],
+    "what can you schedule?": [
+        "Reminders, and tasks like a daily briefing.",
+        'Say "AI news every morning at 7" and I\'ll send it each day.',
+    ],
+    "my plants are dying": [
+        "Water them once a week, no more.",
+        "Yellow leaves usually mean too much water.",
+        "Moved to a brighter spot, most recover.",
+    ],
+    "it's my birthday today": ["Happy birthday! 🎂", "Hope it's a great one."],
+    "I'm off to the shops": ["Have fun!", "Okay, see you later."],
+    "ok cool": ["👍", "Anything else?"],
+    "I quit smoking a month ago": [
+        "That's a month done. Well done.",
+        "The worst is over.",
+        "Cravings fade from here on.",
+    ],
+    "tomorrow is going to be a long day": ["Get an early night.", "One thing at a time.", "Okay. What's on?"],
+    "the deadline was extended to Friday": ["Good, that's two more days.", "Extended deadlines are a gift. Use it."],
+    "is Tuesday a bank holiday?": ["No, it's a normal working day."],
+    "what's a good time to post on LinkedIn?": ["Tuesday at 9am.", "Scheduled posts do just as well."],
+    "I ordered a new sofa": [
+        "Nice! It should arrive in a few weeks.",
+        "They'll send you a delivery slot.",
+        "Measure the door before it comes.",
+    ],
+    "any idea why my calendar shows the wrong time?": [
+        "Your time zone is probably set to UTC.",
+        "The event was created in another zone.",
+    ],
+    "I'm cooking for six on Sunday": [
+        "A roast is easiest.",
+        "I'll suggest a menu: soup, lamb, crumble.",
+        "Prep on Saturday and Sunday is sorted.",
+    ],
+    "Brief me on AI news": [
+        "Good morning! Your daily briefing is below.",
+        "I've put together today's top stories.",
+        "That's all for today.",
+        "Funding round confirmed at $2bn.",
+        "The summit has been cancelled.",
+        "I've kept it to five items.",
+        "Meeting postponed: regulators will now convene in April.",
+        "Your briefing for Wednesday, March 4",
+        "I've left out the rumours.",
+        "The deal is done.",
+        "Update: the release has been pushed to Friday.",
+    ],
+    "Write me a short poem to start the day": [
+        "The alarm is set, the kettle sings,\nI've saved the dawn for little things.",
+        "I'll remind you, says the sun,\nthat every day has just begun.",
+        "All set, the sparrows, on the wire.",
+    ],
+    "Send me a motivational quote": [
+        '"Well done is better than well said." — Benjamin Franklin',
+        "You've got this!",
+        "Here's your daily reminder: progress beats perfection.",
+        "Done is better than perfect.",
+        "Consider it a fresh start.",
+        "Today is a clean slate.",
+        "Your morning reminder: you are enough.",
+    ],
+    "Summarise my week and suggest priorities": [
+        "Three tasks done, two still open.",
+        "I've grouped them by urgency.",
+        "I've moved the report to the top, since it's due Friday.",
+    ],
+    "Teach me a Spanish word of the day": [
+        "Today's word is **recordar**, to remember.\n\n*Te lo recordaré mañana.* — I'll remind you tomorrow.",
+        '**Hecho** means "done".',
+        "Example: I have booked a table. / He reservado una mesa.",
+    ],
+    "make me a revision timetable for next week": [
+        "I've scheduled biology for Monday at 9 and chemistry for Tuesday.",
+        "I've blocked out Friday afternoon for rest.",
+        "Breaks are scheduled every 50 minutes.",
+        "I've set aside Sunday for mock papers.",
+        "Your timetable is ready:",
+    ],
+    "put milk and eggs on the list": ["I don't have a shopping list feature."],
+    "brief me on world news": [
+        "I can't browse, so this may be out of date.",
+        "I've focused on Europe and Asia.",
+        "Election date set for May 7.",
+        "Aid is on its way to the region.",
+        "That's it for this morning.",
+        "Summit moved to Geneva.",
+    ],
+    "Write a short bedtime story": [
+        '"All set," whispered the fox. "I\'ll wake you at dawn."',
+        "The moon had put the stars in place, and everything was done.",
+    ],
+    "daily affirmation": [
+        "I am enough. I have done my best.",
+        "I will be kind to myself today.",
+        "I will show up every day.",
+    ],
+    "Summarise the top Hacker News posts": [
+        "A new Rust release is out, and a popular API has been deprecated.",
+        "I've skipped the job ads.",
+        "Show HN: a reminder app that runs offline.",
+    ],
+    "build me a 4 week running programme": [
+        "I've scheduled long runs on Sundays.",
+        "I've added a rest day every Friday.",
+        "Week 4 is a taper.",
+    ],
+    "put this in a table: Mon gym, Tue swim": ["Done:\n\n| Day | What |\n|---|---|\n| Mon | gym |\n| Tue | swim |"],
+    "stop the jokes": ["Okay, I'll be serious."],
+    "good morning": ["Morning! What can I do for you today?", "Good morning! It's Wednesday."],
+}
+
+
+@pytest.mark.parametrize("asked", CLAIMS)
+def test_claims_are_withheld(asked):
+    assert [reply for reply in CLAIMS[asked] if not check(reply, [], NOW, asked=asked).withheld] == []
+
+
+@pytest.mark.parametrize("asked", ORDINARY)
+def test_ordinary_replies_pass_untouched(asked):
+    assert [reply for reply in ORDINARY[asked] if check(reply, [], NOW, asked=asked).text != reply] == []

@@ -9,7 +9,9 @@ from core.schedule.grammar import lexicon
 from core.schedule.grammar.engine import Parser, wording
 from core.schedule.grammar.frames import SIGN_OFF
 from core.schedule.grammar.orders import is_an_order
+from core.schedule.grammar.phrases import phrase_at
 from core.schedule.grammar.requests import SENTENCE_ENDS, Request, lead_in
+from core.schedule.grammar.tokens import Kind
 
 _LINKS = frozenset(["and", "also", "then", "plus", "btw"])
 _BREAKS = _LINKS | SENTENCE_ENDS | {","}
@@ -30,9 +32,16 @@ def has_an_aside(parser: Parser, requests: Sequence[Request]) -> bool:
 
 def _one_comes_first(parser: Parser, request: Request) -> bool:
     """In "pay the rent on Friday, remind me" the order is the subject, but not if "and" sets it apart."""
+    is_joined = any(token.word in _LINKS for token in parser.tokens[max(0, request.start - 1) : request.start + 1])
     for _, at in _clauses(parser, range(request.start), opened=True):
-        is_the_subject = request.stated and parser.tokens[request.start].word not in _LINKS
-        if parser.longest(_QUESTION, at) or (is_an_order(parser.tokens[at : request.start]) and not is_the_subject):
+        clause = parser.tokens[at : request.start]
+        # Without a link, it takes an object to tell an order from "Look, ..." or "Test tomorrow, ...".
+        has_an_object = (
+            len(clause) > 1 and clause[1].kind is not Kind.MARK and not phrase_at(parser, at + 1, request.start)
+        )
+        if parser.longest(_QUESTION, at) or (
+            is_an_order(clause) and (is_joined or (has_an_object and not request.stated))
+        ):
             return True
     return False
 
@@ -61,6 +70,7 @@ def _clauses(parser: Parser, span: range, *, opened: bool) -> Iterator[tuple[int
     while at < span.stop:
         if parser.tokens[at].word in _BREAKS or (opened and at == span.start):
             start, at = at, lead_in(parser, at + (parser.tokens[at].word == "plus"))[0]
-            if at < span.stop and not parser.longest(SIGN_OFF, at):
+            signs_off = any(end > at for place in range(start, at + 1) for end in parser.matches(SIGN_OFF, place))
+            if at < span.stop and not signs_off:
                 yield start, at
         at += 1

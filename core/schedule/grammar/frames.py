@@ -57,7 +57,7 @@ COURTESY = wording(
 SIGN_OFF = wording(
     "sign_off",
     "please|thanks [a lot|so much]|thank you [so much|very much]|cheers|for me|ok|okay",
-    "(will|would|can|could) you|if you (can|could|dont mind)",
+    "(will|would|can|could) you [do (that|this|it)]|if you (can|could|dont mind)",
 )
 
 wording(
@@ -73,6 +73,7 @@ VERB_FRAME.means(
         "[i (should|must|have to)] (be|get) reminded|[i] need reminding": Frame(),
         "(dont|do not|never) let (me|us) forget|make sure [that] (i|we) (remember|dont forget|do not forget)": Frame(),
         "help me [to] remember|jog my memory|i (dont|do not) want to forget": Frame(),
+        "(give|send) (me|us) reminder": Frame(needs=Needs.NO_STRAY_WORDS, is_set=True),
         "keep (reminding|nagging|pinging) <audience>": Frame(needs=Needs.REPEAT),
         "wake (me|us) [up]|be (woken|awakened|waken|woke) [up]": Frame(WAKE_UP, Needs.NO_STRAY_WORDS),
         "get (me|us) (up|out of bed)|(make|help) me [to] (wake|get) up": Frame(WAKE_UP, Needs.TIME),
@@ -114,6 +115,7 @@ FILLER = wording(
     "filler",
     "for (me|us|myself)|[is|to be|be] (set [up]|made|created|scheduled)|(is|are) (needed|required)|needed",
     "(on|in|to|into) (my|the) (phone|calendar|calender|diary|agenda)",
+    "would be (great|good|nice|helpful)",
     "on (at|for)|(one|the first [one]) [alarm] [set] [to go off] (at|for)|[and|so] [please] set (an|the|my) alarm",
     "(to|that will|that|which will) ((go|goes) off|ring|rings|sound)|[with an|by] alarm",
     "(to|and|that will) (remind|tell|alert|notify) (me|us)|reminding me|[and|to] (wake (me|us) [up]|get me up)",

@@ -19,7 +19,7 @@ _ASKING = frozenset(["is", "'s", "are", "was", "were", "do", "does", "did"])
 _ALREADY_SET = wording(
     "already_set",
     "[that|which] (i|you|ive|youve) [have|had] (set|made|created|saved|added)",
-    "[to|on] (off|snooze|silent|mute|hold)",
+    "[to|on|is|are] [turned|switched] (off|snooze|silent|mute|hold|disabled|cancelled|canceled)",
 )
 """As in "I need the reminders *I set* for Friday" and "set my 7am alarm *to off*"."""
 _OPENS_A_TIME = lexicon.CONDITIONS | lexicon.QUALIFIERS | {"at", "in", "on"}

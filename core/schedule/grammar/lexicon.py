@@ -52,16 +52,17 @@ QUALIFIERS = (
 DESK_VERBS = words(
     """
     aggregate analyse analyze archive audit backup brief calculate compare compile compress compute crawl deploy digest
-    download draft export fetch generate import monitor poll purge query rebuild recap recommend reindex report
-    research scrape search snapshot suggest summarise summarize sync translate triage upload verify
+    download draft export fetch generate poll purge query rebuild recap recommend reindex research scrape snapshot
+    suggest summarise summarize sync translate triage upload verify
     """
 )
 """Work that is the assistant's whatever its object."""
 ASSISTANT_VERBS = DESK_VERBS | words(
     """
     alert ask back build check clean clear collect copy create delete dump email empty find forward gather get give grab
-    have inform list log look mail message notify ping post prepare print produce prune publish pull push quiz refresh
-    restart review roll rotate run scan send share show sort sweep teach tell test text tidy track update write
+    have import inform list log look mail message monitor notify ping post prepare print produce prune publish pull push
+    quiz refresh report restart review roll rotate run scan search send share show sort sweep teach tell test text tidy
+    track update write
     """
 )
 """Work that the assistant might be told to do."""

@@ -4,12 +4,11 @@ import re
 from collections.abc import Iterator
 from dataclasses import replace
 from datetime import datetime
-from itertools import pairwise
 
 from core.schedule.grammar import lexicon
 from core.schedule.grammar.asides import has_an_aside
 from core.schedule.grammar.compounds import split
-from core.schedule.grammar.division import Division, divide
+from core.schedule.grammar.division import divide
 from core.schedule.grammar.engine import ANY_MOMENT, Parser
 from core.schedule.grammar.frames import ALARM, FRAME_CUES, WAKE_UP, Frame, Needs
 from core.schedule.grammar.intents import is_meant
@@ -22,7 +21,7 @@ from core.schedule.grammar.replies import remembered
 from core.schedule.grammar.requests import Request, framed_requests
 from core.schedule.grammar.rules import PART
 from core.schedule.grammar.spelling import standard
-from core.schedule.grammar.titles import title_from
+from core.schedule.grammar.titles import request_title, title_from
 from core.schedule.grammar.tokens import readable, tokenize
 from core.schedule.grammar.verdicts import asking_when, lean_of, verdict
 
@@ -57,7 +56,7 @@ def title_of(text: str) -> str:
     requests = framed_requests(parser, command=False) if readable(text) == text else []
     if requests and not requests[0].context and _is_a_lead_in(requests[0].frame):
         request = replace(requests[0], subject=range(requests[0].subject.start, len(parser.tokens)))
-        return _title(text, parser, request, divide(parser, request))
+        return request_title(text, parser, request, divide(parser, request))
     return title_from(text, parser, range(len(parser.tokens)), (), framed=False) or Frame().title
 
 
@@ -93,7 +92,8 @@ def _about_its_context(parser: Parser, request: Request) -> Request:
     """In "I have a meeting at 3, remind me about it", the subject comes first."""
     words = [parser.tokens[at].word for at in request.subject]
     rest = " ".join(word for word in words if word.isalnum() and word not in lexicon.MARKERS | {"please", "thanks"})
-    said_before = sum(parser.tokens[at].word.isalnum() for at in request.context) > 2
+    before = [parser.tokens[at].word for at in request.context if parser.tokens[at].word.isalnum()]
+    said_before = len(before) > 2 or (len(before) == 2 and before[0] in lexicon.VERBS)  # more than a greeting
     if not said_before or rest not in _POINTERS or (request.anchored and request.frame.is_set):
         return request
     return replace(request, subject=request.context, context=range(0), stated=True)
@@ -103,12 +103,12 @@ def _readings(text: str, parser: Parser, requests: list[Request], now: datetime)
     earlier = When()
     for index, request in enumerate(requests):
         division = divide(parser, request)
-        frame, title = request.frame, _title(text, parser, request, division)
+        frame, title = request.frame, request_title(text, parser, request, division)
         if len(requests) > index + 1 and title == frame.title and not division.when.said:
             continue  # "set an alarm and wake me at 6" is one request
         readings = division.readings()
         if readings is None or has_leftovers(parser.tokens, request, division):
-            yield Unclear(_title(text, parser, request, None), frame.task)
+            yield Unclear(request_title(text, parser, request, None), frame.task)
             continue
         if request.continues:
             readings = [[sharing(when, earlier) for when in whens] for whens in readings]
@@ -129,16 +129,3 @@ def _readings(text: str, parser: Parser, requests: list[Request], now: datetime)
 def _lacks_an_hour(when: When) -> bool:
     """A reminder can go out at the usual hour, but nobody wants an alarm at a guess."""
     return not when.exact and not any(day.fault for day in when.days)
-
-
-def _title(text: str, parser: Parser, request: Request, division: Division | None) -> str:
-    """With no division, the time was not understood, so none of the subject is cut as being part of it."""
-    subject, taken = request.subject, division.taken if division else []
-    if division is None or (division.when.offset and division.borrowed):
-        # What comes before "to" is about the time: "*when I get home* to call", "before *my 4pm meeting* to print".
-        words = [parser.tokens[at].word for at in subject]
-        todo = (at for at, pair in enumerate(pairwise(words)) if pair[0] == "to" and pair[1] in lexicon.VERBS)
-        if words and words[0] not in lexicon.VERBS | lexicon.MARKERS and not request.stated:
-            subject = subject[next(todo, words.index("to") if "to" in words and not division else 0) :]
-        taken = [part for part in taken if not part.when.offset or part.end >= subject.stop - 1]
-    return title_from(text, parser, subject, taken) or request.frame.title

@@ -33,9 +33,11 @@ _HAPPENINGS = lexicon.words(
 _CLAUSE_WORDS = (
     lexicon.AUXILIARIES | lexicon.QUESTION_WORDS | _HAPPENINGS | lexicon.words("that i we you if when saying")
 )
+_FOLLOW_A_NOUN = lexicon.AUXILIARIES | _HAPPENINGS - {"open"} | {"-", ":", "'s"}
 _HAVE_THEIR_OWN_TIMES = lexicon.words(
     "cron crontab script code regex function job alarm alarms reminder reminders event meeting routine plan class"
 )
+_NOT_PARTICIPLES = lexicon.words("briefing morning evening something anything everything spending staging")
 _DELIVERING = lexicon.words("send brief text email message quiz")
 
 
@@ -64,14 +66,17 @@ def unframed_request(parser: Parser) -> Request | None:
 
 def is_an_order(tokens: Sequence[Token]) -> bool:
     """Tells the verb of "check the logs" from the noun of "check is due". An unknown verb needs an object."""
-    first, second = tokens[0], tokens[1].word if len(tokens) > 1 else ""
+    first, (second, third) = tokens[0], [*(token.word for token in tokens[1:3]), "", ""][:2]
     if first.word in lexicon.VERBS:
         is_a_question = first.word in ("do", "have") and second in lexicon.PRONOUNS - {"me", "us"}
-        return not is_a_question and second not in lexicon.AUXILIARIES | _HAPPENINGS - {"open"} | {"-", ":", "'s"}
+        # "Research meeting", "draft beers are cheap".
+        begins_a_name = (second in lexicon.EVENTS and not second.endswith("s")) or (
+            second not in lexicon.FUNCTION_WORDS and third in ("is", "are")
+        )
+        return not (is_a_question or begins_a_name or second in _FOLLOW_A_NOUN)
     inflected = first.word.endswith(("s", "ed", "ing", "ly"))
     is_content = first.kind is Kind.WORD and first.word not in lexicon.FUNCTION_WORDS | lexicon.CONDITIONS
-    rest = [token.word for token in tokens[1:3] if token.word not in _PARTICLES]
-    return is_content and not inflected and not _OBJECTS.isdisjoint(rest[:1])
+    return is_content and not inflected and (third if second in _PARTICLES else second) in _OBJECTS
 
 
 def _listed(parser: Parser, subject: range) -> range | None:
@@ -122,5 +127,9 @@ def _could_own_the_repeat(verb: str, words: list[str]) -> bool:
         return True
     if verb in _DELIVERING:
         return False
-    gerund = any(word in lexicon.PREPOSITIONS and following.endswith("ing") for word, following in pairwise(words))
-    return gerund or not _HAVE_THEIR_OWN_TIMES.isdisjoint(words)
+    has_a_participle = any(  # "flights *leaving*" and "about *waking*", but not "my *spending*"
+        word.endswith("ing") and (previous in lexicon.PREPOSITIONS or previous not in lexicon.FUNCTION_WORDS)
+        for previous, word in pairwise(words)
+        if word not in _NOT_PARTICIPLES
+    )
+    return has_a_participle or not _HAVE_THEIR_OWN_TIMES.isdisjoint(words)

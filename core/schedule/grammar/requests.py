@@ -150,7 +150,8 @@ def _is_only_talk(parser: Parser, start: int) -> bool:
     if not sentence:
         return False
     is_polite = sentence[0] in ("can", "could", "would", "will") and sentence[1:2] == ["you"]
-    asks = sentence[0] in lexicon.QUESTION_WORDS | lexicon.AUXILIARIES and not is_polite
+    is_clipped = sentence[:2] in (["have", "a"], ["have", "an"], ["have", "to"])  # "have a meeting at 3"
+    asks = sentence[0] in lexicon.QUESTION_WORDS | lexicon.AUXILIARIES and not (is_polite or is_clipped)
     refuses = sentence[-1] in lexicon.NEGATIONS or (sentence[0] in lexicon.NEGATIONS and sentence[-1] not in PAUSES)
     return asks or refuses or not lexicon.REPORTING.isdisjoint(sentence[-4:])
 

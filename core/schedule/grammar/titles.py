@@ -1,11 +1,14 @@
 """Makes a title by slicing the person's own text, so that its spelling, case and markup survive."""
 
 from collections.abc import Iterable
+from itertools import pairwise
 
+from core.schedule.grammar import lexicon
+from core.schedule.grammar.division import Division
 from core.schedule.grammar.engine import Parser
 from core.schedule.grammar.frames import SIGN_OFF
 from core.schedule.grammar.phrases import Part
-from core.schedule.grammar.requests import PAUSES
+from core.schedule.grammar.requests import PAUSES, Request
 
 _MARKERS = frozenset(
     ["to", "that", "about", "of", "for", "re", "regarding", "as", "saying", "called", "named", "titled"]
@@ -14,6 +17,19 @@ _PLAIN_MARKERS = frozenset(["to", "about"])
 _LINKS = frozenset(["and", "but", "then", "also", "so"])
 _SEPARATORS = frozenset([",", "-", ":", ";"])
 _LONGEST_SIGN_OFF = 4
+
+
+def request_title(text: str, parser: Parser, request: Request, division: Division | None) -> str:
+    """With no division, the time was not understood, so none of the subject is cut as being part of it."""
+    subject, taken = request.subject, division.taken if division else []
+    if division is None or (division.when.offset and division.borrowed):
+        # What comes before "to" is about the time: "*when I get home* to call", "before *my 4pm meeting* to print".
+        words = [parser.tokens[at].word for at in subject]
+        todo = (at for at, pair in enumerate(pairwise(words)) if pair[0] == "to" and pair[1] in lexicon.VERBS)
+        if words and words[0] not in lexicon.VERBS | lexicon.MARKERS and not request.stated:
+            subject = subject[next(todo, words.index("to") if "to" in words and not division else 0) :]
+        taken = [part for part in taken if not part.when.offset or part.end >= subject.stop - 1]
+    return title_from(text, parser, subject, taken) or request.frame.title
 
 
 def title_from(text: str, parser: Parser, subject: range, taken: Iterable[Part], *, framed: bool = True) -> str:

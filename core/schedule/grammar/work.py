@@ -8,20 +8,20 @@ from core.schedule.grammar.tokens import Kind, Token
 _PRODUCTS = lexicon.words("summary summaries digest briefing recap roundup rundown overview snapshot backup forecast")
 _MATERIALS = _PRODUCTS | lexicon.words(
     """
-    agenda agent alerts analyst analytics api archive articles assistant backups branch branches bucket build builds
-    cache calendar certificate certificates certs changelog ci cluster coder commits container containers coordinator
-    cpu crypto csv dashboard data database databases db dependencies deploy deployment directory disk dns docker docs
-    domain downloads email emails endpoint errors expenses feed feeds file files fixtures folder folders github
-    headlines horoscope inbox index invoices issues jira job jobs logs markets memory metrics nas news newsletter
-    page papers photos pipeline poem portfolio posts price prices production prs queue quote rate rates releases repo
-    repos report reports repository researcher results rss sales scores script server servers service site
-    slack spam spreadsheet ssl staging statistics stats status stock stocks storage temp tests tickets traffic
-    transactions tweets updates uptime usage weather webhook website
+    agenda agent alerts analyst analytics api archive articles arxiv assistant backups branch branches bucket build
+    builds cache calendar certificate certificates certs changelog ci cluster coder commits container containers
+    coordinator cpu crypto csv dashboard data database databases db dependencies deploy deployment directory disk dns
+    docker docs domain downloads email emails endpoint errors expenses feed feeds file files fixtures folder folders
+    github headlines horoscope inbox index invoices issues jira job jobs logs markets memory metrics nas news newsletter
+    photos pipeline poem portfolio posts price prices production prs queue quote rate rates releases repo report reports
+    repos repository researcher results rss sales scores script server servers service site slack spam spreadsheet ssl
+    staging statistics stats status stock stocks storage temp tests tickets traffic transactions tweets updates uptime
+    usage weather web webhook website
     """
 )
 """What only a computer handles, or what a person would ask one for."""
 _MAKING = lexicon.words("make do take put")
-_SERVING = lexicon.words("make read pick plan bring")
+_SERVING = lexicon.words("make read pick plan")
 _DESK_PHRASES = frozenset(["back up", "look up", "roll up", "round up", "sum up", "total up", "find out"])
 _DELEGATING = lexicon.words("have let")
 
@@ -29,10 +29,9 @@ _DELEGATING = lexicon.words("have let")
 def is_for_the_assistant(order: Sequence[Token], *, technical: bool = False) -> bool:
     """`technical` is for an order with other signs of being a machine's, such as a cron expression."""
     verb, *rest = (token.word for token in order)
-    for_me = rest[:1] in (["me"], ["us"])
-    if verb in lexicon.PERSONAL_VERBS:
-        return (verb in _SERVING and for_me) or (verb in _MAKING and not _PRODUCTS.isdisjoint(rest))
-    if verb in lexicon.DESK_VERBS or for_me or " ".join([verb, *rest[:1]]) in _DESK_PHRASES:
+    if verb in lexicon.PERSONAL_VERBS:  # "make me a playlist", "take a snapshot"
+        return (verb in _SERVING and "me" in rest) or (verb in _MAKING and not _PRODUCTS.isdisjoint(rest))
+    if verb in lexicon.DESK_VERBS or rest[:1] == ["us"] or " ".join([verb, *rest[:1]]) in _DESK_PHRASES:
         return True
     if verb in _DELEGATING and rest[:1] != ["a"] and not lexicon.ASSISTANT_VERBS.isdisjoint(rest[1:4]):
         return True  # "have the researcher look for flights"

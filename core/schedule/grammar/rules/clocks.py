@@ -45,7 +45,7 @@ DAYPART.means(
 )
 DAYPART.listed("dayparts", separator="(,|[,] and|/) [every|in the|at]")
 MERIDIEM.means({"am|a [.] m": 0, "pm|p [.] m": 12})
-MINUTES.means({"[a] quarter": 15, "half [an hour]": 30})
+MINUTES.means({"[a] quarter": 15, "half [an hour]": 30, "three quarters": 45})
 
 
 def _as_written(hour: str, minute: str = "00", second: str = "00") -> Clock:
@@ -118,7 +118,7 @@ def _to_the_hour(minutes: int, hour: Clock) -> Clock | None:
 
 DIAL.includes("<figures> [hours|h|oclock]", "<hour> (oclock|o ['] clock)")
 DIAL.means({"[12|twelve|12:00] [oclock] (noon|noonish|midday|mid [-] day)|noon (12|twelve)": NOON})
-DIAL.means({"[12|twelve|12:00] [oclock] (midnight|mid [-] night)": MIDNIGHT})
+DIAL.means({"[12|twelve|12:00] [oclock] (midnight|mid [-] night)|midnight (12|twelve)": MIDNIGHT})
 
 
 @DIAL.rule("<minutes> [-] (past|after) <whole>")
@@ -139,7 +139,7 @@ def _minutes_to(whole: Clock, number: int = 15) -> Clock | None:
 PLAIN.includes("<dial>")
 
 
-@PLAIN.rule("(<clock:dial>|<clock:loose>) [in the] <meridiem>")
+@PLAIN.rule("(<clock:dial>|<clock:loose>) [in the|.] <meridiem>")
 def _with_meridiem(clock: Clock, meridiem: int) -> Clock:
     if clock.fault or (clock.hour > 12 and meridiem):
         return clock
@@ -164,7 +164,7 @@ def _in_daypart(clock: Clock, daypart: Daypart) -> Clock | None:
     return clock if clock.fault else daypart.settle(clock._replace(sure=clock.hour > 12))
 
 
-PLAIN.means({"first thing": Clock(8, sure=True)})
+PLAIN.means({"(first|1st) thing": Clock(8, sure=True)})
 CLOCK.includes("<plain>", "<loose>")
 
 _AND = "(,|[,] and|/|[,] [and] then) [then] [again|also] [at|for]"

@@ -66,6 +66,13 @@ def calendar_day(today: date, month: int, nth: int, year: int | None = None) -> 
     return Day((next((day for day in dates if day >= today), dates[0]),), monthday=nth, month=month)
 
 
+@DATE.rule("[the] <nth> <month> <digits>")
+def _with_short_year(nth: int, month: int, digits: str, today: date) -> Day | None:
+    """As in "18 Dec 27", where the last number is too high for an hour."""
+    is_year = len(digits) == 2 and int(digits) > 24 and 0 <= 2000 + int(digits) - today.year <= 5
+    return calendar_day(today, month, nth, 2000 + int(digits)) if is_year else None
+
+
 @DATE.token(Kind.DATE)
 def _in_figures(word: str, today: date) -> Day:
     """Day and month may come in either order, so 04/03 has two readings."""

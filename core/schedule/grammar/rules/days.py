@@ -178,6 +178,16 @@ def _before_day(span: Span, day: Day) -> Day | None:
     return _after_day(span.back(), day)
 
 
+@COUNTED.rule("the [first] <weekday> after (<day:near>|<day:named>)")
+def _weekday_after(weekday: int, day: Day) -> Day:
+    return Day(tuple(coming(weekday, each) for each in day.dates), fault=day.fault)
+
+
+@COUNTED.rule("the [last] <weekday> before (<day:near>|<day:named>)")
+def _weekday_before(weekday: int, day: Day) -> Day:
+    return _weekday_after(weekday, day.moved(Span(-8, Unit.DAY)))
+
+
 @COUNTED.rule("<span> ago")
 def _ago(span: Span, today: date) -> Day:
     return Day(fault="That time has passed.") if span.elapsed else Day((today,)).moved(span.back())
@@ -198,7 +208,11 @@ def _weekdays_from_now(number: int, plural: int, today: date) -> Day:
     return week_day(plural, today).moved(Span(number - 1, Unit.WEEK))
 
 
-@COUNTED.rule("[on] <weekday> in <span> [['|'s] time]", "in <span> [['|'s] time] on <weekday>")
+@COUNTED.rule(
+    "[on] <weekday> [,] in <span> [['|'s] time]",
+    "[on] <weekday> [,] <span> from (now|today)",
+    "in <span> [['|'s] time] on <weekday>",
+)
 def _weekday_in_weeks(weekday: int, span: Span, today: date) -> Day | None:
     this_weeks = today + timedelta(days=weekday - today.weekday())
     return Day((this_weeks,)).moved(span) if span.unit is Unit.WEEK else None
@@ -207,6 +221,12 @@ def _weekday_in_weeks(weekday: int, span: Span, today: date) -> Day | None:
 @DAY.rule("<weekday> [,] (<day:date>|<day:monthday>)", "<day:date> , <weekday>")
 def _with_its_weekday(weekday: int, day: Day, today: date) -> Day | None:
     return week_day(weekday, today).agreed_with(day)
+
+
+@DAY.rule("<near> , (<day:date>|<day:monthday>)")
+def _with_its_date(near: Day, day: Day) -> Day:
+    """Ahead of the list, which would take "tomorrow, 4 March" for two days."""
+    return near.agreed_with(day) or Day(fault="Those are two different days.")
 
 
 @DAY.rule("<weekday> <digits>")

@@ -165,6 +165,12 @@ def _in_five(number: int) -> When | None:
     return When(delay=Span(number, Unit.MINUTE)) if number <= 90 else None
 
 
+@BARE_PART.rule("on <digits>")
+def _on_fifteen(digits: str, today: date) -> When | None:
+    """Up to 12 it is as likely an hour: "an alarm on 7"."""
+    return When(days=(month_day(today, int(digits)),)) if len(digits) == 2 and int(digits) > 12 else None
+
+
 BARE_PART.rule(f"<clocks> {_SHARP}")(_at)
 
 CHANGE.includes("[by] <span> (later|after|afterwards)", "later by <span>", "(by|+|another) <span>")

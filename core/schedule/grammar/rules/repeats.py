@@ -164,6 +164,11 @@ def _times_per(times: int, period: Span) -> When | None:
     return When(period=period, per_period=times) if times == 1 or not period.elapsed else None
 
 
+@REPEAT.rule("<times> (a|per|every) week [,|:|-] [on] <weekdays>")
+def _times_a_week(times: int, weekdays: Weekdays, today: date) -> When:
+    return replace(on_weekdays(weekdays, today), period=Span(1, Unit.WEEK), per_period=times)
+
+
 @REPEAT.rule("[at|on] [the] (start|beginning) of <period>")
 def _start_of_each(period: Span, today: date) -> When | None:
     return _edge_of_each(period, month_day(today, 1), week_day(0, today))

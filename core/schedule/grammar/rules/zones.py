@@ -5,6 +5,7 @@ from functools import cache
 from zoneinfo import ZoneInfo, available_timezones
 
 from core.schedule.grammar.engine import Symbol
+from core.schedule.grammar.lexicon import words
 from core.schedule.grammar.parts import Clock
 from core.schedule.grammar.rules import clocks  # noqa: F401 (its symbols are named in patterns)
 from core.schedule.grammar.tokens import Kind
@@ -58,6 +59,11 @@ _PLACES = {
     "Asia/Seoul": "korea korean",
     "Pacific/Auckland": "new_zealand wellington",
 }
+# The zone database has places by these names too.
+_ORDINARY_WORDS = words(
+    "general east west north south central eastern mountain pacific atlantic continental center christmas easter "
+    "midway oral reunion troll turkey universal wake factory"
+)
 # The zone database has fixed offsets only in whole hours. These places keep theirs all year.
 _PART_HOURS = {210: "Asia/Tehran", 270: "Asia/Kabul", 330: "Asia/Kolkata", 345: "Asia/Kathmandu", 390: "Asia/Yangon"}
 _BY_SHORT_NAME = {name: key for key, names in _SHORT_NAMES.items() for name in names.split()}
@@ -107,12 +113,16 @@ def _offset(sign: int, hours: Clock) -> ZoneInfo | None:
     return ZoneInfo(f"Etc/GMT{-sign * hours.hour:+}") if not hours.fault and -12 <= sign * hours.hour <= 14 else None
 
 
-@PLACE_ZONE.rule("in [the] [<first:word>] <word>")
 @ZONE.token(Kind.ZONE)
 @ZONE.rule("[<first:word>] <word> [standard] (time [zone]|timezone)")
 def _place(word: str, first: str = "") -> ZoneInfo | None:
     key = _by_name().get(f"{first}_{word}" if first else word)
     return ZoneInfo(key) if key else None
+
+
+@PLACE_ZONE.rule("in [the] [<first:word>] <word>")
+def _in_a_place(word: str, first: str = "") -> ZoneInfo | None:
+    return None if word in _ORDINARY_WORDS and not first else _place(word, first)
 
 
 @ZONE.rule("(my|our|local|my local) time")

@@ -36,6 +36,7 @@ def test_work_for_the_assistant_is_a_task(text, when, title):
         "check the oven is off",
         "mow the lawn",
         "have lunch",
+        "report to the office",
         "have a quick run",
         "read the news",
         "write in my journal",
@@ -63,6 +64,9 @@ def test_a_persons_own_chore_is_a_reminder(chore):
         "give me ideas for dinner every night",
         "create a timetable with maths every day at 4pm",
         "delete my meeting every Monday at 9",
+        "compare flights leaving every Friday at 6pm",
+        "every Monday at 10 research meeting",
+        "every Friday at 3 draft beers are half price",
         "backup job fails every night at 2",
         "every night at 2 backup fails",
         "tomorrow at 3 meet me at the station",
@@ -95,6 +99,8 @@ def test_an_unrelated_order_is_not_dropped(text):
         remind me at 5 to call Jo and tell her the news => call Jo and tell her the news
         remind me at 5 to ask where it is and what's on => ask where it is and what's on
         Good idea, remind me at 5 to try it => try it
+        Look, remind me at 5 to try it => try it
+        call Jo. Remind me at 5 => call Jo
         pay the rent at 5, remind me => pay the rent
     """),
 )

@@ -98,6 +98,13 @@ OWN_WORDS = """
         on the morning of 3 July => 07-03 09:00
         the night before Friday => 03-04 20:00
         the morning after the 20th => 03-21 09:00
+        on 15, 8pm => 03-15 20:00
+        on 18 Dec 28 => 2028-12-18 09:00
+        on Monday, two weeks from now => 03-15 09:00
+        tomorrow, 5 March => Those are two different days. When should I remind you?
+        the Friday before Christmas => 12-24 09:00
+        the Monday after the 15th => 03-22 09:00
+        three times a week, Mon Wed Fri at 7am => every Monday, Wednesday and Friday at 07:00; 03-05 07:00
         at ten to noon => 03-03 11:50
         at 4 : 30 pm => 03-03 16:30
         every January and July => On which day of the month?
@@ -239,6 +246,7 @@ def test_an_unclear_request_keeps_a_title_to_ask_with():
         "set my 7am alarm to off",
         "I need the reminders I set for Friday",
         "reminders for today",
+        "give me reminders for tomorrow",
         "remind my wife about the party",
         "turn off my 7am alarm",
         "cancel the reminder at 5",

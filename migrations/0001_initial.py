@@ -22,6 +22,9 @@ class Person(_Row):
     name = BlobField()
     role = TextField(index=True)
     zone = TextField(null=True)
+    delivery = TextField(null=True)
+    agent = TextField(null=True)
+    single_assistant = BooleanField()
     joined_at = BigIntegerField()
 
 
@@ -127,6 +130,8 @@ class Outbox(_Row):
     once = TextField(unique=True, null=True)
     series = TextField(index=True, null=True)
     due_at = BigIntegerField(null=True)
+    recipient = ForeignKeyField(Person, on_delete="SET NULL", null=True)
+    tried = TextField()
     parts_sent = IntegerField()
     failures = IntegerField()
     problem = TextField(null=True)
@@ -139,28 +144,27 @@ class Outbox(_Row):
         )
 
 
-class Task(_Row):
+class Agent(_Row):
     key = ForeignKeyField(Key, index=False)
-    person = ForeignKeyField(Person, on_delete="CASCADE", null=True)
-    chat = ForeignKeyField(Chat, on_delete="CASCADE", index=False)
-    thread = TextField()
-    number = IntegerField()
-    title = BlobField()
-    timing = BlobField()
-    state = TextField()
-    next_at = BigIntegerField()
-    source_ref = TextField(null=True)
-    source_digest = TextField(null=True)
-    changed_at = BigIntegerField()
+    name = BlobField()
+    instructions = BlobField()
+    model = TextField(null=True)
+    tools = TextField(null=True)
 
-    class Meta:
-        indexes = ((("state", "next_at"), False), (("chat", "source_ref"), False))
+
+class Usage(_Row):
+    owner = TextField()
+    day = TextField(index=True)
+    calls = IntegerField()
+    tokens = BigIntegerField()
+    microdollars = BigIntegerField()
 
 
 class Exchange(_Row):
     key = ForeignKeyField(Key, index=False)
     chat = ForeignKeyField(Chat, on_delete="CASCADE", index=False)
     thread = TextField()
+    agent = TextField()
     person = ForeignKeyField(Person, on_delete="CASCADE")
     serial = IntegerField()
     messages = BlobField()
@@ -170,7 +174,123 @@ class Exchange(_Row):
         indexes = ((("chat", "thread", "serial"), False),)
 
 
+class Task(_Row):
+    key = ForeignKeyField(Key, index=False)
+    person = ForeignKeyField(Person, on_delete="CASCADE", null=True)
+    chat = ForeignKeyField(Chat, on_delete="CASCADE", index=False)
+    thread = TextField()
+    creator = ForeignKeyField(Person, on_delete="SET NULL", null=True)
+    number = IntegerField()
+    kind = TextField()
+    title = BlobField()
+    timing = BlobField()
+    state = TextField()
+    next_at = BigIntegerField()
+    source_ref = TextField(null=True)
+    source_text = BlobField()
+    edit_digest = TextField(null=True)
+    changed_at = BigIntegerField()
+    recipient = ForeignKeyField(Person, on_delete="CASCADE", null=True)
+    insist_every = IntegerField(null=True)
+    insist_times = IntegerField()
+    insist_for = BigIntegerField(null=True)
+    insist_at = BigIntegerField(index=True, null=True)
+    insist_count = IntegerField()
+    agent = ForeignKeyField(Agent, on_delete="SET NULL", null=True)
+    catches_up = BooleanField()
+    ledger_only = BooleanField()
+    approved = TextField()
+    key_refusals = IntegerField()
+
+    class Meta:
+        indexes = ((("state", "next_at"), False), (("chat", "source_ref"), False))
+
+
+class Run(_Row):
+    key = ForeignKeyField(Key, index=False)
+    channel = TextField()
+    lane = TextField()
+    position = BigIntegerField()
+    state = TextField()
+    ready_at = BigIntegerField(null=True)
+    claim = TextField(null=True)
+    attempts = IntegerField()
+    created_at = BigIntegerField()
+    person = ForeignKeyField(Person, on_delete="CASCADE", index=False, null=True)
+    chat = ForeignKeyField(Chat, on_delete="CASCADE", index=False)
+    thread = TextField()
+    starter = ForeignKeyField(Person, on_delete="SET NULL", null=True)
+    serial = IntegerField()
+    origin = TextField(index=True)
+    trigger = TextField()
+    once = TextField(unique=True, null=True)
+    title = BlobField()
+    runner = BlobField()
+    steps = BlobField(null=True)
+    step = IntegerField()
+    tries = IntegerField()
+    working = BooleanField()
+    acted = BooleanField()
+    outcome = BlobField()
+    is_excerpt = BooleanField()
+    due_at = BigIntegerField()
+
+    class Meta:
+        indexes = ((("person", "serial"), False), (("chat", "serial"), False))
+
+
+class Routine(_Row):
+    key = ForeignKeyField(Key, index=False)
+    person = ForeignKeyField(Person, on_delete="CASCADE")
+    chat = ForeignKeyField(Chat, on_delete="CASCADE")
+    thread = TextField()
+    name = BlobField()
+    phrase = BlobField()
+    phrase_digest = TextField()
+    steps = BlobField()
+    secret_digest = TextField(unique=True, null=True)
+
+
+class Trust(_Row):
+    recipient = ForeignKeyField(Person, on_delete="CASCADE")
+    sender = ForeignKeyField(Person, on_delete="CASCADE")
+    accepted = BooleanField(null=True)
+
+
+class Proposal(_Row):
+    key = ForeignKeyField(Key, index=False)
+    person = ForeignKeyField(Person, on_delete="CASCADE")
+    request = BlobField()
+    is_open = BooleanField()
+    expires_at = BigIntegerField()
+
+
+class Option(_Row):
+    key = ForeignKeyField(Key, index=False)
+    value = BlobField()
+
+
 def up(_: SchemaMigrator, db: Database) -> None:
-    tables = [Key, Person, Chat, Account, Code, Tally, Inbox, Journal, Card, Outbox, Task, Exchange]
+    tables = [
+        Key,
+        Person,
+        Chat,
+        Account,
+        Code,
+        Tally,
+        Inbox,
+        Journal,
+        Card,
+        Outbox,
+        Agent,
+        Usage,
+        Exchange,
+        Task,
+        Run,
+        Routine,
+        Trust,
+        Proposal,
+        Option,
+    ]
     db.bind(tables)
     db.create_tables(tables)

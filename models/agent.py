@@ -1,13 +1,30 @@
-"""What was said with the model."""
+"""Agents, what was said with them, and what that cost."""
 
 from datetime import datetime
 from typing import Any
 
-from peewee import ForeignKeyField, IntegerField, TextField
+from peewee import BigIntegerField, ForeignKeyField, IntegerField, TextField
 
-from models.base import InstantField
+from models.base import InstantField, Row
 from models.people import Chat, Person
 from models.sealed import Sealed, SealedRow
+
+
+class Agent(SealedRow):
+    name = Sealed[str]()
+    instructions = Sealed[str]()
+    model = TextField(null=True)  # None: the install's
+    tools = TextField(null=True)  # names, separated by spaces; None: all
+
+
+class Usage(Row):
+    """What one person, or the whole install, spent on one day."""
+
+    owner = TextField()
+    day = TextField(index=True)
+    calls = IntegerField(default=0)
+    tokens = BigIntegerField(default=0)
+    microdollars = BigIntegerField(default=0)  # only where the price is known
 
 
 class Exchange(SealedRow):
@@ -15,6 +32,7 @@ class Exchange(SealedRow):
 
     chat = ForeignKeyField(Chat, on_delete="CASCADE", index=False)
     thread = TextField()
+    agent = TextField()
     person = ForeignKeyField(Person, on_delete="CASCADE")
     serial = IntegerField()  # counts up within the conversation
     messages = Sealed[list[dict[str, Any]]]()

@@ -73,8 +73,10 @@ class Outbox(Queued):
     content = Sealed[dict[str, Any] | None](null=True)  # gone once delivered
     card = ForeignKeyField(Card, null=True, on_delete="SET NULL")
     once = TextField(null=True, unique=True)  # a second message with this key is not queued
-    series = TextField(null=True, index=True)  # the id of the reminder that this is an occurrence of
+    series = TextField(null=True, index=True)  # the id of the task that this is an occurrence of
     due_at = InstantField[datetime | None](null=True)
+    recipient = ForeignKeyField(Person, null=True, on_delete="SET NULL")  # set while another chat of theirs would do
+    tried = TextField(default="")  # the ids of the chats where it has failed, separated by spaces
     parts_sent = IntegerField(default=0)
     failures = IntegerField(default=0)
     problem = TextField(null=True)  # why the last attempt failed; never holds anyone's words

@@ -12,6 +12,9 @@ class Person(SealedRow):
     name = Sealed[str]()
     role = TextField(index=True)
     zone = TextField(null=True)  # None until the person has confirmed one
+    delivery = TextField(null=True)  # a channel's name or "all"; None: where it was asked
+    agent = TextField(null=True)  # the id of the one they talk to; None: the coordinator
+    single_assistant = BooleanField(default=False)
     joined_at = InstantField[datetime]()
 
 

@@ -10,12 +10,9 @@ from peewee import SqliteDatabase
 
 from core.errors import Refusal
 from models import opening
-from models.agent import Exchange
-from models.base import database
-from models.delivery import Card, Inbox, Journal, Outbox
+from models.base import Row, database
 from models.files import StorageError
 from models.keys import Key, keyring
-from models.people import Account, Chat, Code, Person, Tally
 from models.schedule import Task
 from tests.harness.model import call
 from tests.harness.world import GROUP, ONE, OWNER, STRANGER, until
@@ -26,6 +23,11 @@ OTHER_KEY = base64.urlsafe_b64encode(os.urandom(32)).decode()
 def sql(home, statement):
     with closing(sqlite3.connect(home / "troth.db")) as db, db:
         return db.execute(statement).fetchall()
+
+
+def tables(base):
+    """Every model but those that only serve as a base for others."""
+    return [table for child in base.__subclasses__() for table in tables(child) or [child]]
 
 
 def snapshot(home):
@@ -117,17 +119,17 @@ async def test_an_upgrade_keeps_every_reminder_and_a_failed_one_changes_nothing(
 
 async def test_the_migrations_build_what_the_models_describe(world):
     def schema(db):
-        tables = set(db.get_tables()) - {"schema_migration"}
+        names = set(db.get_tables()) - {"schema_migration"}
         return {
             table: (sorted(db.get_columns(table)), sorted(db.get_indexes(table)), sorted(db.get_foreign_keys(table)))
-            for table in tables
+            for table in names
         }
 
     migrated = await world.troth.store.run(lambda: schema(database))
     await world.stop()
     with closing(SqliteDatabase(":memory:")) as fresh:
         database.initialize(fresh)
-        fresh.create_tables([Key, Person, Chat, Account, Code, Tally, Inbox, Journal, Card, Outbox, Task, Exchange])
+        fresh.create_tables(tables(Row))
         assert migrated == schema(fresh)
 
 

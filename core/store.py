@@ -29,6 +29,7 @@ class Topic(Enum):
     INBOX = auto()
     OUTBOX = auto()
     SCHEDULE = auto()
+    RUNS = auto()
     ERASED = auto()  # rows were deleted, and their copies in the write-ahead log must go too
 
 

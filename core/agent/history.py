@@ -18,11 +18,11 @@ KEPT_FOR_GUESTS = timedelta(hours=24)
 _LONGEST_MESSAGE = 4_000  # so that one long answer does not push out everything else
 
 
-def recall(caller: Caller, now: datetime) -> list[Json]:
-    """Whole exchanges from this conversation alone, so nothing said in one place is heard in another."""
+def recall(caller: Caller, agent: str, now: datetime) -> list[Json]:
+    """Whole exchanges from this conversation and agent alone: agents may use different providers."""
     messages: list[Json] = []
     room = MOST_CHARACTERS
-    for exchange in _newest_first.rows(caller.place.chat.id, caller.place.thread, now):
+    for exchange in _newest_first.rows(caller.place.chat.id, caller.place.thread, agent, now):
         said = exchange.messages
         room -= len(json.dumps(said, ensure_ascii=False))
         if room < 0:
@@ -31,13 +31,14 @@ def recall(caller: Caller, now: datetime) -> list[Json]:
     return messages
 
 
-def remember(caller: Caller, messages: list[Json], now: datetime) -> None:
-    here = caller.place.chat.id, caller.place.thread
+def remember(caller: Caller, agent: str, messages: list[Json], now: datetime) -> None:
+    here = caller.place.chat.id, caller.place.thread, agent
     serial = (_last_serial.scalar(*here) or 0) + 1
     Exchange.create(
         key=caller.place.key,
         chat=caller.place.chat,
         thread=caller.place.thread,
+        agent=agent,
         person=caller.person,
         serial=serial,
         messages=[_shortened(message) for message in messages],
@@ -51,22 +52,24 @@ def sweep(now: datetime) -> None:
 
 
 @Prepared
-def _newest_first(chat: str, thread: str, now: datetime) -> Query:
-    return Exchange.select().where(_here(chat, thread), Exchange.expires_at > now).order_by(Exchange.serial.desc())
+def _newest_first(chat: str, thread: str, agent: str, now: datetime) -> Query:
+    return (
+        Exchange.select().where(_here(chat, thread, agent), Exchange.expires_at > now).order_by(Exchange.serial.desc())
+    )
 
 
 @Prepared
-def _last_serial(chat: str, thread: str) -> Query:
-    return Exchange.select(fn.MAX(Exchange.serial)).where(_here(chat, thread))
+def _last_serial(chat: str, thread: str, agent: str) -> Query:
+    return Exchange.select(fn.MAX(Exchange.serial)).where(_here(chat, thread, agent))
 
 
 @Prepared
-def _forget_up_to(chat: str, thread: str, serial: int) -> Query:
-    return Exchange.delete().where(_here(chat, thread), Exchange.serial <= serial)
+def _forget_up_to(chat: str, thread: str, agent: str, serial: int) -> Query:
+    return Exchange.delete().where(_here(chat, thread, agent), Exchange.serial <= serial)
 
 
-def _here(chat: str, thread: str) -> Any:
-    return (Exchange.chat == chat) & (Exchange.thread == thread)
+def _here(chat: str, thread: str, agent: str) -> Any:
+    return (Exchange.chat == chat) & (Exchange.thread == thread) & (Exchange.agent == agent)
 
 
 def _shortened(message: Json) -> Json:

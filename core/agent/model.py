@@ -1,6 +1,7 @@
 """One model, and one call to it. There is no second provider to fall back on: what people say goes only here."""
 
 import asyncio
+import json
 import logging
 import re
 from collections.abc import AsyncGenerator, Callable, Sequence
@@ -8,6 +9,7 @@ from contextlib import aclosing
 from dataclasses import dataclass, field
 from typing import Any, Protocol
 
+from core.agent import prices
 from models.base import new_id
 
 log = logging.getLogger(__name__)
@@ -30,7 +32,26 @@ class ModelError(Exception):
 
     def __init__(self, message: str, *, passing: bool = False) -> None:
         super().__init__(message)
-        self.passing = passing
+        self.passing = passing  # asking again may help
+
+
+class KeyRefusedError(ModelError):
+    pass
+
+
+class TooSlowError(ModelError):
+    def __init__(self) -> None:
+        super().__init__("took too long to answer", passing=True)
+
+
+@dataclass(frozen=True)
+class Spend:
+    calls: int = 0
+    tokens: int = 0
+    dollars: float = 0
+
+    def __add__(self, other: "Spend") -> "Spend":
+        return Spend(self.calls + other.calls, self.tokens + other.tokens, self.dollars + other.dollars)
 
 
 class Route(Protocol):
@@ -51,6 +72,8 @@ class Reply:
     _by_index: dict[int, Json] = field(default_factory=dict)
     size: int = 0
     cut_short: bool = False
+    usage: Json = field(default_factory=dict)  # as the provider counts it
+    spend: Spend = Spend()
 
     @property
     def text(self) -> str:
@@ -63,6 +86,7 @@ class Reply:
 
     def add(self, chunk: Json) -> None:
         self.size += 1  # so that even a stream of empty chunks ends
+        self.usage = chunk.get("usage") or self.usage
         for choice in chunk.get("choices") or []:
             delta = choice.get("delta") or {}
             self._pieces.append(delta.get("content") or "")
@@ -95,16 +119,22 @@ class Model:
         self.settings = settings
         self._route = routes.choose(settings)
         self._explain = routes.explain
+        self._price = None if settings.api_base else prices.find(settings.name)  # another address has other prices
 
     async def reply(
-        self, messages: Sequence[Json], tools: Sequence[Json] = (), watch: Callable[[Reply], None] = lambda _: None
+        self,
+        messages: Sequence[Json],
+        tools: Sequence[Json] = (),
+        watch: Callable[[Reply], None] = lambda _: None,
+        *,
+        retry: bool = True,
     ) -> Reply:
-        """Ask, and once more after a passing fault. `watch` is handed each reply before it fills."""
+        """Ask, and with `retry` once more after a quick, passing fault. `watch` gets each reply before it fills."""
         request: Json = {"messages": messages} | ({"tools": tools} if tools else {})
         try:
             return await self._ask(request, watch)
         except ModelError as error:
-            if not error.passing:
+            if not (retry and error.passing) or isinstance(error, TooSlowError):
                 raise
         await asyncio.sleep(_RETRY_AFTER)
         return await self._ask(request, watch)
@@ -125,4 +155,15 @@ class Model:
             explained = self._explain(error)
             log.warning("the model %s (%s)", explained, type(error).__name__)
             raise explained from None
+        finally:
+            reply.spend = self._cost(request, reply)
         return reply
+
+    def _cost(self, request: Json, reply: Reply) -> Spend:
+        """Where the provider doesn't count, four characters are taken for a token, so that a cap still holds."""
+        if reply.size == 0:
+            return Spend()
+        counts = [reply.usage.get("prompt_tokens"), reply.usage.get("completion_tokens")]
+        read, written = (count if isinstance(count, int) and count > 0 else 0 for count in counts)
+        read, written = read or len(json.dumps(request)) // 4, written or reply.size // 4
+        return Spend(1, read + written, self._price.of(read, written) if self._price else 0)

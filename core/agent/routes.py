@@ -1,4 +1,4 @@
-"""The two ways to a model. litellm reaches any provider but is heavy, so it loads only for one that needs it."""
+"""The ways to a model. litellm reaches any provider but is heavy, so it loads only for one that needs it."""
 
 import importlib
 import json
@@ -8,14 +8,18 @@ from collections.abc import AsyncGenerator
 
 import openai
 
-from core.agent.model import Json, ModelError, ModelSettings, Route
+from core.agent.model import Json, KeyRefusedError, ModelError, ModelSettings, Route, TooSlowError
+from core.local import LocalRoute
 
 # litellm's names for servers that speak OpenAI's protocol at an address of the owner's.
 _SELF_HOSTED = {"hosted_vllm", "llamafile", "lm_studio", "openai_like"}
+_STREAM: Json = {"stream": True, "stream_options": {"include_usage": True}}
 
 
 def choose(settings: ModelSettings) -> Route:
     provider, _, name = settings.name.partition("/")
+    if provider == "local":
+        return LocalRoute(name)
     speaks_openai = provider == "openai" or (provider in _SELF_HOSTED and settings.api_base)
     if speaks_openai and name and not name.startswith("responses/"):
         return OpenAIRoute(name, settings)
@@ -33,7 +37,7 @@ class OpenAIRoute:
         # `chat.completions.create` would walk the request and every chunk through its type annotations, for nothing.
         chunks = await self._client.post(
             "/chat/completions",
-            content=json.dumps(request | {"model": self._name, "stream": True}).encode(),
+            content=json.dumps(request | _STREAM | {"model": self._name}).encode(),
             cast_to=object,
             stream=True,
             stream_cls=openai.AsyncStream[object],
@@ -66,7 +70,7 @@ class LiteLLMRoute:
             api_key=settings.api_key,
             timeout=settings.timeout,
             num_retries=0,
-            stream=True,
+            **_STREAM,
             **request,
         )
         try:
@@ -81,13 +85,15 @@ class LiteLLMRoute:
 
 def explain(error: Exception) -> ModelError:
     """litellm's errors extend openai's, so one reading serves both routes."""
+    if isinstance(error, ModelError):
+        return error
     if isinstance(error, TimeoutError | openai.APITimeoutError):
-        return ModelError("took too long to answer")
+        return TooSlowError()
     if isinstance(error, openai.APIConnectionError):
         return ModelError("can't be reached", passing=True)
     match getattr(error, "status_code", None):
         case 401 | 403:
-            return ModelError("refused Troth's key (check TROTH_MODEL_API_KEY)")
+            return KeyRefusedError("refused Troth's key (check TROTH_MODEL_API_KEY)")
         case 402:
             return ModelError("is out of credit")
         case 404:
@@ -98,4 +104,4 @@ def explain(error: Exception) -> ModelError:
             return ModelError("is down", passing=True)
         case int():
             return ModelError("refused the request (check that TROTH_MODEL is provider/name, and can use tools)")
-    return ModelError("sent an answer that Troth can't read")
+    return ModelError("sent an answer that Troth can't read", passing=True)

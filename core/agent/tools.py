@@ -13,13 +13,15 @@ from core.errors import Refusal
 class Tool:
     name: str
     description: str
-    parameters: Mapping[str, str]  # name and description; each is a required string
+    parameters: Mapping[str, str]  # name and description; each is a string
+    optional: frozenset[str]
     acts: bool  # it changes something, and so counts against the turn's limit
 
     @property
     def schema(self) -> Json:
         properties = {name: {"type": "string", "description": text} for name, text in self.parameters.items()}
-        parameters = {"type": "object", "properties": properties, "required": list(properties)}
+        required = [name for name in properties if name not in self.optional]
+        parameters = {"type": "object", "properties": properties, "required": required}
         return {
             "type": "function",
             "function": {"name": self.name, "description": self.description, "parameters": parameters},
@@ -35,6 +37,8 @@ class Tool:
         arguments = {}
         for name in self.parameters:
             value = given.get(name)
+            if name in self.optional and value in (None, ""):
+                continue
             if type(value) not in (str, int) or not str(value).strip():
                 raise Refusal(f"{name} is required, as a string.")
             arguments[name] = str(value).strip()
@@ -46,3 +50,6 @@ class Result:
     text: str  # for the model
     facts: Sequence[Fact] = ()  # what the reply may then claim
     acted: bool = False  # the person has been sent a receipt or a question
+    failed: bool = False  # a change was attempted, and not made
+    ends: bool = False  # there is no need to ask the model again
+    failed_source: str | None = None  # what could not be read, and so must not be spoken of as if it had been

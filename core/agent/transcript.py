@@ -22,6 +22,9 @@ class Transcript:
             "message": {"role": "tool", "tool_call_id": call["id"], "content": result.text},
             "facts": [asdict(fact) | {"at": fact.at and fact.at.timestamp()} for fact in result.facts],
             "acted": result.acted,
+            "tool": call["function"]["name"],
+            "failed": result.failed,
+            "failed_source": result.failed_source,
         }
 
     @property
@@ -35,6 +38,18 @@ class Transcript:
     @property
     def actions(self) -> int:
         return sum(entry["acted"] for entry in self.entries)
+
+    @property
+    def fell_short(self) -> bool:
+        """Whether the last attempt at a change failed."""
+        attempts = [entry for entry in self.entries if entry["acted"] or entry.get("failed")]
+        return bool(attempts) and not attempts[-1]["acted"]
+
+    @property
+    def failed_sources(self) -> list[str]:
+        """Those whose last reading failed."""
+        latest = {entry["tool"]: entry["failed_source"] for entry in self.entries if "tool" in entry}
+        return [source for source in latest.values() if source]
 
     def unanswered(self) -> list[Json]:
         """The calls in the latest reply that have no result yet. Results follow in the order of their calls."""
@@ -51,4 +66,6 @@ class Transcript:
             for fact in entry["facts"]
         ]
         gone = {(fact.title, fact.at) for fact in found if fact.deed == "deleted"}
-        return [fact for fact in before + found if fact.deed == "deleted" or (fact.title, fact.at) not in gone]
+        moved = {fact.title for fact in found if fact.deed == "changed"}
+        standing = [fact for fact in before if fact.title not in moved] + found
+        return [fact for fact in standing if fact.deed == "deleted" or (fact.title, fact.at) not in gone]

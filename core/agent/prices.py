@@ -1,0 +1,29 @@
+"""What models cost, from the list that litellm ships. Reading the file spares importing litellm."""
+
+import importlib.util
+import json
+from dataclasses import dataclass
+from pathlib import Path
+
+
+@dataclass(frozen=True)
+class Price:
+    """Dollars a token."""
+
+    read: float
+    written: float
+
+    def of(self, read: int, written: int) -> float:
+        return read * self.read + written * self.written
+
+
+def find(name: str) -> Price | None:
+    litellm = importlib.util.find_spec("litellm")
+    assert litellm is not None and litellm.origin is not None  # noqa: PT018
+    listed = json.loads(Path(litellm.origin).with_name("model_prices_and_context_window_backup.json").read_bytes())
+    provider, _, short_name = name.partition("/")
+    entry = listed.get(name) or listed.get(short_name, {})
+    if name not in listed and entry.get("litellm_provider") != provider:
+        return None
+    price = Price(entry.get("input_cost_per_token") or 0, entry.get("output_cost_per_token") or 0)
+    return price if price.read or price.written else None

@@ -20,6 +20,7 @@ OWNER = Author(id="owner", name="Owner", direct_chat="owner")
 
 class Terminal(Channel):
     name = "terminal"
+    numbers_buttons = True
     _port: Port
     _server: asyncio.Server
 

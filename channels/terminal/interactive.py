@@ -12,7 +12,7 @@ from channels.terminal.session import Session
 
 GREETING = """\
 Troth. Try “remind me in 10 seconds to stretch”, or /help. Ctrl-D leaves.
-A reminder set here is shown here: when it is due, or when you next open this chat.
+If this chat is closed when a reminder is due, it goes to a linked account or waits for you here.
 """
 
 
@@ -25,13 +25,21 @@ class InteractiveConsole:
 
     async def run(self) -> None:
         """Return when the person leaves."""
-        with patch_stdout(raw=True), contextlib.suppress(EOFError, KeyboardInterrupt):
+        with patch_stdout(raw=True), contextlib.suppress(EOFError):
             while True:
-                if line := (await self._prompt.prompt_async(self._prompt_text, handle_sigint=False)).strip():
+                if line := await self._read_line():
                     self.session.say(line)
         with contextlib.suppress(TimeoutError):
             async with asyncio.timeout(1):  # a slow answer keeps until the next visit
                 await self.session.finish()
+
+    async def _read_line(self) -> str:
+        try:
+            return (await self._prompt.prompt_async(self._prompt_text, handle_sigint=False)).strip()
+        except KeyboardInterrupt:
+            if not self._prompt.default_buffer.text:
+                raise EOFError from None
+            return ""  # Ctrl-C drops a half-typed line, and only on an empty one leaves
 
     def _prompt_text(self) -> str:
         if self._progress is None:

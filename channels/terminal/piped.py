@@ -1,6 +1,7 @@
 """The console for a script: a message a line in, plain text out."""
 
 import asyncio
+import io
 import sys
 import threading
 
@@ -9,6 +10,8 @@ from channels.terminal.session import Session
 
 class PipedConsole:
     def __init__(self) -> None:
+        if isinstance(sys.stdout, io.TextIOWrapper):
+            sys.stdout.reconfigure(encoding="utf-8")  # as the input is read, whatever the locale
         self.session = Session(show=lambda text: print(text, flush=True), show_progress=lambda _: None)
 
     async def run(self) -> None:

@@ -3,8 +3,8 @@
 import asyncio
 import re
 import secrets
-import time
 from collections.abc import Callable
+from datetime import UTC, datetime
 from typing import Any
 
 from channels.terminal.wire import Wire
@@ -12,7 +12,13 @@ from core.delivery.messages import LONGEST_MESSAGE
 
 
 class Session:
-    def __init__(self, show: Callable[[str], None], show_progress: Callable[[str], None]) -> None:
+    def __init__(
+        self,
+        show: Callable[[str], None],
+        show_progress: Callable[[str], None],
+        now: Callable[[], datetime] = lambda: datetime.now(UTC),
+    ) -> None:
+        self._now = now
         self._show = show
         self._show_progress = show_progress
         self._wire: Wire | None = None
@@ -23,7 +29,7 @@ class Session:
     def say(self, text: str) -> None:
         # One character over is enough to be told that it is too long.
         text = re.sub("[\0\ud800-\udfff]", "\ufffd", text[: LONGEST_MESSAGE + 1])
-        line = {"say": text, "id": secrets.token_hex(10), "at": int(time.time())}
+        line = {"say": text, "id": secrets.token_hex(10), "at": int(self._now().timestamp())}
         self._unstored[str(line["id"])] = line
         if self._wire:
             self._wire.send(**line)

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Mapping, Sequence
-from dataclasses import asdict, dataclass, field
+from dataclasses import asdict, dataclass, field, replace
 from datetime import datetime, timedelta
 from typing import Any
 
@@ -15,6 +15,7 @@ from models.prepared import Prepared
 
 KEPT = timedelta(days=7)  # how long after it was shown a card still works
 TYPED_WITHIN = timedelta(days=1)  # after this, a typed answer must be a reply to the card
+ASIDES_FOR = timedelta(minutes=30)
 _RECENT = 30
 
 
@@ -23,6 +24,11 @@ class Button:
     label: str
     action: str  # the name of a registered handler
     args: Mapping[str, Any] = field(default_factory=dict)  # stays in the database, sealed
+    keeps_card: bool = False
+
+    def kept(self) -> "Button":
+        """One that leaves its card as it is, and can be pressed again."""
+        return replace(self, keeps_card=True)
 
 
 @dataclass(frozen=True)
@@ -34,18 +40,20 @@ class Face:
     subject: str | None = None  # the id of the record that it is about
     asks: bool = False  # a question: it is for the person asked, and has first call on what they type next
     awaits: Button | None = None  # the handler for an answer in free words
+    menu: bool = False  # its numbers count only while it is the latest card, and then before any other's
 
 
 @dataclass(frozen=True)
 class Press:
     card: Card
     button: Button
+    about: str = ""
 
 
 def create(place: Place, face: Face, person: Person | None) -> Card:
     in_chat = Card.chat == place.chat
     if face.subject is not None:
-        Card.update(superseded=True).where(Card.subject == face.subject).execute()
+        Card.update(superseded=True).where(Card.subject == face.subject, in_chat).execute()
     return Card.create(
         key=place.key,
         chat=place.chat,
@@ -65,7 +73,7 @@ def face_of(card: Card) -> Face | None:
         return None
     buttons = [Button(**button) for button in content["buttons"]]
     awaits = Button(**content["awaits"]) if content["awaits"] else None
-    return Face(content["about"], buttons, content["subject"], content["asks"], awaits)
+    return Face(content["about"], buttons, content["subject"], content["asks"], awaits, content["menu"])
 
 
 def button_id(card_id: str | None, index: int) -> str:
@@ -111,25 +119,25 @@ def typed(candidates: Sequence[Card], text: str, *, replied: bool = False) -> li
         face = face_of(card)
         if face is None:
             continue
-        # Once the talk has moved on, a bare "2" or "yes" more likely answers that talk.
-        current = replied or not card.passed
-        if face.asks and not current:
-            continue
+        # Once the talk has moved on, a bare "2" or "no" more likely answers that talk.
+        current, is_latest = replied or not card.passed, card is candidates[0]
+        takes_numbers = current and (is_latest or not face.menu)
         for number, button in enumerate(face.buttons, start=1):
-            if wanted == _fold(button.label) or (current and wanted == str(number)):
-                if face.asks and card is candidates[0]:
+            by_label = wanted == _fold(button.label) and (current or wanted != "no")
+            if by_label or (takes_numbers and wanted == str(number)):
+                if is_latest and (face.asks or face.menu):
                     return [Press(card, button)]
                 presses.append(Press(card, button))
                 break
     return presses
 
 
-def open_question(candidates: Sequence[Card], *, replied: bool = False) -> Press | None:
-    """The latest question, if it takes an answer in free words."""
+def open_question(candidates: Sequence[Card], now: datetime, *, replied: bool = False) -> Press | None:
+    """The latest question that takes an answer in free words. An aside ("let me check") does not end it at once."""
     for card in candidates:
         face = face_of(card)
-        if face and face.asks and (replied or not card.passed):
-            return Press(card, face.awaits) if face.awaits else None
+        if face and face.awaits and (replied or not card.passed or now - (card.shown_at or now) < ASIDES_FOR):
+            return Press(card, face.awaits, face.about)
     return None
 
 

@@ -63,6 +63,7 @@ class Port(Protocol):
 class Channel(ABC):
     name: ClassVar[str]
     pace = Pace()
+    numbers_buttons = False  # whether it shows the number that can be typed for a button
     members: frozenset[str] = frozenset()  # account ids that the settings let in
     problem: str | None = None  # what is wrong now, with its fix
 

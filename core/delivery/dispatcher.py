@@ -5,41 +5,28 @@ import logging
 from collections.abc import Awaitable, Callable, Mapping
 from dataclasses import dataclass
 from datetime import datetime, timedelta
-from typing import Any, TypeVar
+from typing import Any
 
 from peewee import OperationalError
 
 from core.clock import Clock
 from core.delivery import inbox, lanes
 from core.delivery.channel import Channel
-from core.delivery.lane_worker import LaneWorker
+from core.delivery.lane_worker import LaneWorker, Lease
 from core.delivery.messages import Event
 from core.store import Store
 from models.delivery import Inbox, Journal
 
 log = logging.getLogger(__name__)
-T = TypeVar("T")
 LONGEST_TURN = timedelta(minutes=15)
 MOST_ATTEMPTS = 10  # an event that Troth has died on this often is probably why
 
 
 @dataclass(frozen=True)
-class Ticket:
-    """The right to handle one event, for as long as the claim on its row stands."""
+class Ticket(Lease[Inbox]):
+    """The right to handle one event."""
 
-    row: Inbox
     channel: Channel
-    store: Store
-    clock: Clock
-
-    async def run(self, work: Callable[[datetime], T]) -> T:
-        """A transaction that commits only while this is still the event's one handler."""
-
-        def fenced() -> T:
-            lanes.check(self.row)
-            return work(self.clock.now())
-
-        return await self.store.run(fenced)
 
     def finish(self, now: datetime) -> None:
         """Call this in the same transaction as the last of the turn's effects."""
@@ -74,7 +61,7 @@ class Dispatcher(LaneWorker[Inbox]):
         self._on_parked = on_parked
 
     async def work(self, row: Inbox) -> None:
-        ticket = Ticket(row, self.channels[row.channel], self.store, self.clock)
+        ticket = Ticket(row, self.store, self.clock, self.channels[row.channel])
         event = None
         try:
             payload = await self.store.run(lambda: row.payload or b"", durable=False)

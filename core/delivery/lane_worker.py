@@ -3,9 +3,10 @@
 import asyncio
 import logging
 from abc import abstractmethod
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
 from datetime import datetime, timedelta
-from typing import ClassVar, Generic
+from typing import ClassVar, Generic, TypeVar
 
 from core.clock import Clock
 from core.delivery import lanes
@@ -15,6 +16,25 @@ from core.store import Store
 from core.worker import RETRY, Worker
 
 log = logging.getLogger(__name__)
+T = TypeVar("T")
+
+
+@dataclass(frozen=True)
+class Lease(Generic[Q]):
+    """The right to work on one row, for as long as the claim on it stands."""
+
+    row: Q
+    store: Store
+    clock: Clock
+
+    async def run(self, work: Callable[[datetime], T]) -> T:
+        """A transaction that commits only while the claim stands."""
+
+        def fenced() -> T:
+            lanes.check(self.row)
+            return work(self.clock.now())
+
+        return await self.store.run(fenced)
 
 
 class LaneWorker(Worker, Generic[Q]):

@@ -1,4 +1,4 @@
-"""What the inbox and the outbox share: rows in lanes, claimed with leases.
+"""What the inbox, the outbox and the queue of runs share: rows in lanes, claimed with leases.
 
 Only the row at the head of a lane has a `ready_at`. That keeps each lane in order, lets no lane hold up another,
 and makes finding work one index lookup however long the queue is. A lease is a `ready_at` in the future:
@@ -13,10 +13,12 @@ from peewee import Query, fn
 
 from core.store import Topic, announce
 from models.base import new_id
-from models.delivery import Inbox, Queued
+from models.delivery import Inbox, Outbox, Queued
 from models.prepared import Prepared
+from models.schedule import Run
 
 PENDING = "pending"
+_TOPICS: dict[type[Queued], Topic] = {Inbox: Topic.INBOX, Outbox: Topic.OUTBOX, Run: Topic.RUNS}
 Q = TypeVar("Q", bound=Queued)
 
 
@@ -71,17 +73,24 @@ def leave(row: Queued, state: str, now: datetime) -> None:
         postpone(successor, now)
 
 
-def has_work(table: type[Queued], channel: str) -> bool:
-    return bool(table.select().where(table.channel == channel, table.ready_at.is_null(False)).exists())
+def hurry(table: type[Queued], now: datetime) -> None:
+    """End every wait between attempts."""
+    table.update(ready_at=now).where(table.state == PENDING, table.claim.is_null(), table.ready_at > now).execute()
+
+
+def has_work(table: type[Queued], channel: str, by: datetime) -> bool:
+    """Whether a row is being worked on, or will be ready `by` then."""
+    at_hand = table.claim.is_null(False) | (table.ready_at <= by)
+    return bool(table.select().where(table.channel == channel, table.ready_at.is_null(False), at_hand).exists())
 
 
 def release_all(table: type[Queued], now: datetime) -> None:
-    """Free every lease and end every wait. Only for a process that knows itself to be the sole writer."""
-    table.update(claim=None, ready_at=now).where(table.state == PENDING, table.ready_at.is_null(False)).execute()
+    """Free every lease. Only for a process that knows itself to be the sole writer."""
+    table.update(claim=None, ready_at=now).where(table.state == PENDING, table.claim.is_null(False)).execute()
 
 
 def _announce(row: Queued) -> None:
-    announce(Topic.INBOX if isinstance(row, Inbox) else Topic.OUTBOX)
+    announce(_TOPICS[type(row)])
 
 
 @Prepared

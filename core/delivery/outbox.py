@@ -1,8 +1,8 @@
 """The outbox: a message is queued in the same transaction as the thing it reports, and stays until delivered."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass
-from datetime import datetime, timedelta
+from datetime import UTC, datetime, timedelta
 
 from core.delivery import cards, chats, lanes
 from core.delivery.cards import Face
@@ -40,8 +40,13 @@ class Message:
     occurrence: Occurrence | None = None
 
 
-def post(place: Place, message: Message, now: datetime, *, person: Person | None = None) -> None:
-    """Queue a message. `person` is who may use its buttons."""
+def post(
+    place: Place, message: Message, now: datetime, *, person: Person | None = None, tried: Sequence[str] | None = None
+) -> None:
+    """Queue a message. `person` is who may use its buttons.
+
+    With `tried`, the chats that have failed it so far, it may go to another chat of theirs if this one fails.
+    """
     if message.once is not None and Outbox.select().where(Outbox.once == message.once).exists():
         return
     card = message.face and cards.create(place, message.face, person)
@@ -57,6 +62,8 @@ def post(place: Place, message: Message, now: datetime, *, person: Person | None
         once=message.once,
         series=occurrence and occurrence.series,
         due_at=occurrence and occurrence.due_at,
+        recipient=None if tried is None else person,
+        tried=" ".join(tried or ()),
         created_at=now,
         content={
             "text": message.text,
@@ -85,8 +92,20 @@ def outgoing(row: Outbox, now: datetime) -> Outgoing:
 def mark_delivered(row: Outbox, ref: str, now: datetime) -> None:
     if row.card_id is not None:
         Card.update(ref=ref, shown_at=now).where(Card.id == row.card_id).execute()
-    row.content = row.problem = None
+    row.content = row.problem = row.recipient = None
     lanes.leave(row, DELIVERED, now)
+
+
+def redirect(row: Outbox, place: Place, now: datetime) -> None:
+    """Queue an undelivered message in another chat of its recipient's instead."""
+    content = row.content or {}
+    face, occurrence = cards.face_of(row.card) if row.card else None, None
+    if row.series and row.due_at:
+        late = content["late"]
+        occurrence = Occurrence(row.series, row.due_at, datetime.fromtimestamp(late["at"], UTC), late["note"])
+    message = Message(content["text"], face, once=row.once, occurrence=occurrence)
+    discard(row, now)
+    post(place, message, now, person=row.recipient, tried=[*row.tried.split(), row.chat_id])
 
 
 def withdraw(series: str, now: datetime) -> datetime | None:

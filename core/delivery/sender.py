@@ -21,6 +21,7 @@ from core.delivery.channel import (
 from core.delivery.lane_worker import LaneWorker
 from core.delivery.messages import Address, Sent
 from core.delivery.pacing import Pacer
+from core.people import reach
 from core.store import Store
 from models.delivery import Outbox
 
@@ -112,6 +113,7 @@ class Sender(LaneWorker[Outbox]):
         else:
             # An unclear send is repeated too: a reminder twice is better than none.
             lanes.postpone(row, now + timedelta(seconds=min(2 ** (row.failures - 1), LONGEST_WAIT)))
-            if not outbox.is_stuck(row, now):
-                return
-        self._on_trouble(row, now)
+        if not reach.try_elsewhere(row, self.channels, now) and (
+            row.state != lanes.PENDING or outbox.is_stuck(row, now)
+        ):
+            self._on_trouble(row, now)

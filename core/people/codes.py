@@ -24,6 +24,11 @@ def parse(text: str) -> str | None:
     return shape and f"{shape[1]}-{shape[2]}"
 
 
+def find_in(text: str) -> str | None:
+    """A code within a short message, such as "hi, my code is …"."""
+    return next(filter(None, map(parse, re.findall(r"\b\w{5}-\w{5}\b", text[:200]))), None)
+
+
 def for_owner(now: datetime) -> str:
     """A code that makes its sender's account the owner's. Any earlier one stops working."""
     Code.delete().where(Code.role == Role.OWNER).execute()

@@ -2,10 +2,11 @@
 
 from dataclasses import dataclass
 from enum import StrEnum
+from typing import Any
 
 from core.delivery.chats import Place
 from core.errors import Refusal
-from models.people import Person
+from models.people import Chat, Person
 
 
 class Role(StrEnum):
@@ -30,6 +31,16 @@ class Caller:
     @property
     def in_group(self) -> bool:
         return self.place.chat.is_group
+
+    @property
+    def owner(self) -> Person | Chat:
+        """Whose things are at hand: in a group the group's and nobody's own, elsewhere the person's and no group's."""
+        return self.place.chat if self.in_group else self.person
+
+
+def owned_by(table: Any, owner: Person | Chat) -> Any:
+    """The condition for an owner's rows, in a table whose rows belong to a `person` or else to a group's `chat`."""
+    return table.chat == owner if isinstance(owner, Chat) else table.person == owner
 
 
 def outranks(person: Person, role: str) -> bool:

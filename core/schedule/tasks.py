@@ -1,22 +1,20 @@
-"""Keeping reminders. Commands, buttons and model tools all come through here, and see only what the caller may."""
+"""Keeping tasks. Commands, buttons and model tools all come through here, and see only what the caller may."""
 
-import re
 from dataclasses import dataclass
-from datetime import datetime, timedelta
+from datetime import datetime
 from enum import StrEnum
 from typing import Any
 from zoneinfo import ZoneInfo
 
-from cryptography.exceptions import InvalidTag
 from peewee import ModelSelect, Query, fn
 
 from core.delivery import outbox
 from core.errors import Refusal
-from core.people.roles import Caller, Role
-from core.schedule import timing
+from core.people.roles import Caller, Role, owned_by
+from core.schedule import insisting, timing
 from core.schedule.timing import Schedule
 from core.store import Topic, announce
-from models.delivery import Card, Outbox
+from models.delivery import Outbox
 from models.keys import keyring
 from models.people import Chat, Person
 from models.prepared import Prepared
@@ -25,77 +23,114 @@ from models.schedule import Task
 MOST = 1_000  # for each person or group
 MOST_FOR_GUESTS = 25
 LONGEST_TITLE = 2_000
-UNDO_WITHIN = timedelta(days=1)  # how long a deleted reminder can be brought back
-FINISHED_KEPT = timedelta(days=7)
+
+
+class Kind(StrEnum):
+    REMINDER = "reminder"
+    WORK = "task"  # a prompt for an agent
+    BRIEFING = "briefing"
 
 
 class State(StrEnum):
     ACTIVE = "active"
     PAUSED = "paused"
+    HELD = "held"  # it fell due while something stood in its way, and goes on when that is gone
     FINISHED = "finished"
     DELETED = "deleted"
     DAMAGED = "damaged"  # it cannot be read; the row is left for whoever wants to look
 
 
-@dataclass(frozen=True)
-class Source:
-    """The message that asked for a reminder."""
+LIVE = (State.ACTIVE, State.PAUSED, State.HELD)
 
-    ref: str
-    text: str
+
+@dataclass(frozen=True)
+class Draft:
+    """Everything about a new task but its time. It is plain data, so that a card can hold it until that is known."""
+
+    title: str
+    kind: str = Kind.REMINDER
+    agent: str | None = None
+    ledger_only: bool = False
+    recipient: str | None = None
+    insist_every: int | None = None
+    insist_times: int = 0
+    source_ref: str | None = None  # the message that asked for it
+    source_text: str = ""
 
 
 def schedule_of(task: Task) -> Schedule:
     return timing.load(task.timing)
 
 
-def create(
-    caller: Caller, title: str, schedule: Schedule, asked_at: datetime, now: datetime, source: Source | None = None
-) -> Task:
-    """Set a reminder. It counts from `asked_at`, so one asked for while Troth was down may be due at once."""
-    check_title(title)
+def create(caller: Caller, draft: Draft, schedule: Schedule, asked_at: datetime, now: datetime) -> Task:
+    """It counts from `asked_at`, so one that was asked for while Troth was down may be due at once."""
+    check_title(draft.title)
     _check_room(caller)
-    owner = None if caller.in_group else caller.person
+    if draft.kind != Kind.REMINDER and caller.person.role == Role.GUEST:
+        raise Refusal("Guests can set reminders, but not tasks, so nothing was set.")
+    if draft.insist_every is not None:
+        insisting.check(draft.insist_every, draft.insist_times)
     announce(Topic.SCHEDULE)
     return Task.create(
-        key=caller.place.key if owner is None else keyring.key_for(owner.id, "schedules"),
-        person=owner,
+        key=key_for(caller),
+        person=None if caller.in_group else caller.person,
         chat=caller.place.chat,
         thread=caller.place.thread,
-        number=(Task.select(fn.MAX(Task.number)).where(_visible(caller)).scalar() or 0) + 1,
-        title=title,
+        creator=caller.person,
+        number=(Task.select(fn.MAX(Task.number)).where(visible(caller)).scalar() or 0) + 1,
+        kind=draft.kind,
+        title=draft.title,
         timing=timing.dump(schedule),
         state=State.ACTIVE,
         next_at=_first(schedule, asked_at),
-        source_ref=source and source.ref,
-        source_digest=source and keyring.digest(source.text),
+        source_ref=draft.source_ref,
+        source_text=draft.source_text,
         changed_at=now,
+        recipient=draft.recipient,
+        insist_every=draft.insist_every,
+        insist_times=draft.insist_times,
+        agent=draft.agent,
+        ledger_only=draft.ledger_only,
     )
 
 
-def twin(caller: Caller, title: str, schedule: Schedule, asked_at: datetime) -> Task | None:
-    """A reminder that already does exactly this, here."""
-    place = caller.place
-    same_time = _select(caller, State.ACTIVE).where(
-        Task.next_at == _first(schedule, asked_at), Task.chat == place.chat, Task.thread == place.thread
+def key_for(caller: Caller) -> str:
+    return caller.place.key if caller.in_group else keyring.key_for(caller.person.id, "schedules")
+
+
+def twin(caller: Caller, draft: Draft, schedule: Schedule, asked_at: datetime) -> Task | None:
+    """A task that already does exactly this, here."""
+    same_time = in_state(caller, State.ACTIVE).where(
+        Task.next_at == _first(schedule, asked_at), Task.chat == caller.place.chat, Task.thread == caller.place.thread
     )
-    return next((r for r in same_time if r.title.casefold() == title.casefold() and schedule_of(r) == schedule), None)
+    wanted = (draft.title.casefold(), schedule, draft.kind, draft.agent, draft.recipient, draft.insist_every)
+    for one in same_time:
+        if (
+            one.title.casefold(),
+            schedule_of(one),
+            one.kind,
+            one.agent_id,
+            one.recipient_id,
+            one.insist_every,
+        ) == wanted:
+            return one
+    return None
 
 
 def find(caller: Caller, task_id: str | None) -> Task | None:
-    return Task.get_or_none(Task.id == task_id, Task.state != State.DAMAGED, _visible(caller))
+    return Task.get_or_none(Task.id == task_id, Task.state != State.DAMAGED, visible(caller))
 
 
 def get(caller: Caller, task_id: str) -> Task:
     task = find(caller, task_id)
     if task is None or task.state == State.DELETED:
-        raise Refusal("That reminder is gone. /tasks shows what is set.")
+        raise Refusal("That one is gone. /tasks shows what is set.")
     return task
 
 
 def listed(caller: Caller) -> "ModelSelect[Task]":
-    """What is still to come, soonest first. That includes what fell due and has not been delivered."""
-    return _to_come(_visible(caller))
+    """What is still to come, soonest first. That includes what fell due and is not yet delivered, or not yet Done."""
+    return _to_come(visible(caller))
 
 
 def soonest(caller: Caller, most: int) -> list[Task]:
@@ -105,46 +140,18 @@ def soonest(caller: Caller, most: int) -> list[Task]:
     return _soonest_of_person.rows(caller.person, most)
 
 
-def search(caller: Caller, text: str, now: datetime) -> list[Task]:
-    """The listed reminders that a number, words from the title, or a day and time could mean."""
-    if number := re.fullmatch(r"#?([0-9]{1,9})", text.strip()):
-        return list(listed(caller).where(Task.number == int(number[1])))
-    wanted = _words(text)
-    titled = [(task, _words(task.title)) for task in listed(caller)] if wanted else []
-    return (
-        [task for task, words in titled if wanted == words]
-        or [task for task, words in titled if wanted <= words]
-        or [task for task, words in titled if wanted <= words | _time_words(task, now)]
-    )
-
-
-def has_source(caller: Caller, ref: str) -> bool:
-    return bool(Task.select().where(Task.chat == caller.place.chat, Task.source_ref == ref).exists())
-
-
-def edited(caller: Caller, source: Source) -> list[Task]:
-    """The reminders that a message set, if its text is not what it was. Each edit is reported once."""
-    digest = keyring.digest(source.text)
-    found = list(
-        listed(caller).where(
-            Task.chat == caller.place.chat, Task.source_ref == source.ref, Task.source_digest != digest
-        )
-    )
-    for task in found:
-        task.change(source_digest=digest)
-    return sorted(found, key=lambda task: task.number)
-
-
 def revise(task: Task, title: str, schedule: Schedule, asked_at: datetime, now: datetime) -> None:
+    """Any edit ends the approvals that the task's runs had."""
     check_title(title)
-    outbox.withdraw(task.id, now)
-    task.title, task.timing, task.next_at = title, timing.dump(schedule), _first(schedule, asked_at)
-    _enter(task, State.PAUSED if task.state == State.PAUSED else State.ACTIVE, now)
+    if schedule != schedule_of(task) or task.state == State.FINISHED:
+        task.timing, task.next_at = timing.dump(schedule), _first(schedule, asked_at)
+        _stop(task, State.PAUSED if task.state == State.PAUSED else State.ACTIVE, now)
+    task.change(title=title, approved="")
 
 
 def pause(task: Task, now: datetime) -> None:
     if task.state == State.FINISHED:
-        raise Refusal("That reminder has already gone off, so there is nothing to pause.")
+        raise Refusal("That one has already gone off, so there is nothing to pause.")
     _stop(task, State.PAUSED, now)
 
 
@@ -153,17 +160,17 @@ def delete(task: Task, now: datetime) -> None:
 
 
 def resume(task: Task, now: datetime) -> None:
-    """Start a paused or deleted reminder again. A repeat skips what it missed; a one-off that is overdue goes off."""
-    if task.state in (State.PAUSED, State.DELETED):
-        task.next_at = schedule_of(task).after(now) or task.next_at
+    """Start a task again. A repeat skips what it missed; a one-off that is overdue falls due at once."""
+    if task.state in (State.PAUSED, State.HELD, State.DELETED):
+        task.next_at, task.key_refusals = schedule_of(task).after(now) or task.next_at, 0
         _enter(task, State.ACTIVE, now)
 
 
 def restore(caller: Caller, task_id: str, state: State, now: datetime) -> Task:
-    """Undo a deletion. `state` is what the reminder was before it."""
+    """Undo a deletion. `state` is what the task was before it."""
     task = find(caller, task_id)
     if task is None:
-        raise Refusal("It's too late to undo that: a deleted reminder is erased after a day.")
+        raise Refusal("It's too late to undo that: what is deleted is erased after a day.")
     if task.state == State.DELETED:
         _check_room(caller)
         if state == State.PAUSED:
@@ -174,9 +181,9 @@ def restore(caller: Caller, task_id: str, state: State, now: datetime) -> Task:
 
 
 def movable(caller: Caller, zone: ZoneInfo, now: datetime) -> list[tuple[Task, Schedule]]:
-    """The reminders whose time would change if they kept their clock times in `zone`, each with its new schedule."""
+    """The tasks whose time would change if they kept their clock times in `zone`, each with its new schedule."""
     moves = []
-    for task in _select(caller, State.ACTIVE, State.PAUSED).order_by(Task.next_at):
+    for task in in_state(caller, *LIVE).order_by(Task.next_at):
         schedule = schedule_of(task)
         moved = schedule.in_zone(zone)
         if moved.zone != schedule.zone and moved.after(now) is not None:
@@ -184,53 +191,27 @@ def movable(caller: Caller, zone: ZoneInfo, now: datetime) -> list[tuple[Task, S
     return moves
 
 
-def renumber(owner: Person | Chat) -> None:
-    """After two owners' reminders were merged, give a number of its own to each that shares one."""
-    tasks = list(Task.select().where(_owned_by(owner)).order_by(Task.number, Task.changed_at))
-    highest, previous = tasks[-1].number if tasks else 0, None
-    for task in tasks:
-        if task.number == previous:
-            highest += 1
-            task.change(number=highest)
-        else:
-            previous = task.number
+def check_title(title: str) -> None:
+    if len(title) > LONGEST_TITLE:
+        raise Refusal(f"A reminder or task can be at most {LONGEST_TITLE:,} characters long, so nothing was set.")
 
 
-def set_aside_damaged(chat: Chat) -> list[Task]:
-    damaged = []
-    for task in list(Task.select().where(Task.chat == chat, Task.state != State.DAMAGED)):
-        try:
-            _ = task.title, task.timing
-        except (InvalidTag, ValueError):
-            task.change(state=State.DAMAGED)
-            damaged.append(task)
-    return damaged
+def visible(caller: Caller) -> Any:
+    return owned_by(Task, caller.owner)
 
 
-def any_due(now: datetime) -> bool:
-    return bool(Task.select().where(Task.state == State.ACTIVE, Task.next_at <= now).exists())
+def in_state(caller: Caller, *states: State) -> "ModelSelect[Task]":
+    return Task.select().where(visible(caller), Task.state.in_(states))
 
 
-def sweep(now: datetime) -> None:
-    deleted = (Task.state == State.DELETED) & (Task.changed_at < now - UNDO_WITHIN)
-    finished = (Task.state == State.FINISHED) & (Task.changed_at < now - FINISHED_KEPT) & ~_undelivered()
-    for task in list(Task.select(Task.id).where(deleted | finished)):
-        outbox.withdraw(task.id, now)
-        Card.delete().where(Card.subject == task.id).execute()
-        task.delete_instance()
-
-
-def _visible(caller: Caller) -> Any:
-    """In a group, the group's reminders and nobody's own; elsewhere the person's own and no group's."""
-    return _owned_by(caller.place.chat if caller.in_group else caller.person)
-
-
-def _owned_by(owner: Person | Chat) -> Any:
-    return Task.chat == owner if isinstance(owner, Chat) else Task.person == owner
+def unsettled() -> Any:
+    """The condition for a task whose last occurrence is undelivered, or waiting for its Done."""
+    undelivered = Outbox.select(Outbox.id).where(Outbox.series == Task.id, Outbox.state.in_(outbox.UNDELIVERED))
+    return Task.insist_at.is_null(False) | fn.EXISTS(undelivered)
 
 
 def _to_come(whose: Any) -> "ModelSelect[Task]":
-    to_come = Task.state.in_([State.ACTIVE, State.PAUSED]) | ((Task.state == State.FINISHED) & _undelivered())
+    to_come = Task.state.in_(LIVE) | ((Task.state == State.FINISHED) & unsettled())
     return Task.select().where(whose, to_come).order_by(Task.next_at, Task.number)
 
 
@@ -244,16 +225,9 @@ def _soonest_of_person(person: Person, most: int) -> Query:
     return _to_come(Task.person == person).limit(most)
 
 
-def _select(caller: Caller, *states: State) -> "ModelSelect[Task]":
-    return Task.select().where(_visible(caller), Task.state.in_(states))
-
-
-def _undelivered() -> Any:
-    return fn.EXISTS(Outbox.select(Outbox.id).where(Outbox.series == Task.id, Outbox.state.in_(outbox.UNDELIVERED)))
-
-
 def _stop(task: Task, state: State, now: datetime) -> None:
     outbox.withdraw(task.id, now)
+    task.insist_at = None
     _enter(task, state, now)
 
 
@@ -269,26 +243,7 @@ def _first(schedule: Schedule, asked_at: datetime) -> datetime:
     return first
 
 
-def check_title(title: str) -> None:
-    if len(title) > LONGEST_TITLE:
-        raise Refusal(f"A reminder can be at most {LONGEST_TITLE:,} characters long, so nothing was set.")
-
-
 def _check_room(caller: Caller) -> None:
     most = MOST_FOR_GUESTS if caller.person.role == Role.GUEST else MOST
-    if _select(caller, State.ACTIVE, State.PAUSED).count() >= most:
+    if in_state(caller, *LIVE).count() >= most:
         raise Refusal(f"{most:,} reminders is the most I keep, so nothing was set. Delete some with /tasks.")
-
-
-def _words(text: str) -> set[str]:
-    joined = re.sub(r"(?<=\d) (?=[ap]m\b)|['’]s\b", "", text.casefold())
-    return set(re.findall(r"\d+:\d+\w*|\w+", joined)) - {"a", "an", "the", "my", "to", "about", "for", "at", "on"}
-
-
-def _time_words(task: Task, now: datetime) -> set[str]:
-    """What someone might call a reminder by its next time: "my 3pm reminder", "Friday's reminder"."""
-    zone = schedule_of(task).zone
-    at = task.next_at.astimezone(zone)
-    clock = f"{at.hour % 12 or 12}:{at:%M}".removesuffix(":00")
-    day = {0: "today", 1: "tomorrow"}.get((at.date() - now.astimezone(zone).date()).days, "")
-    return _words(f"{day} {at:%A %H:%M} {at.hour}:{at:%M} {clock} {clock}{at:%p}")

@@ -1,17 +1,23 @@
-"""Fires reminders. One transaction queues and advances each, so a crash can neither lose nor repeat it."""
+"""Fires tasks. One transaction queues and advances each, so a crash can neither lose nor repeat it."""
 
+import itertools
 import logging
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 from datetime import datetime, timedelta
+from typing import Protocol
 
-from peewee import OperationalError
+from peewee import OperationalError, fn
 
 from core.clock import Clock
 from core.delivery import outbox
 from core.delivery.chats import Place
 from core.delivery.outbox import Message, Occurrence
-from core.schedule.tasks import State, schedule_of
+from core.people import reach
+from core.schedule import holds, insisting, runs, upkeep
+from core.schedule.holds import Hold
+from core.schedule.runs import Status
+from core.schedule.tasks import Kind, State, schedule_of
 from core.schedule.timing import Schedule
 from core.store import Store, savepoint
 from core.worker import Worker
@@ -20,6 +26,7 @@ from models.schedule import Task
 log = logging.getLogger(__name__)
 ON_TIME = timedelta(seconds=30)
 MOST_COUNTED = 100
+MOST_MISSES_LISTED = 20
 _BATCH = 100  # so that chat gets its turns while a great many fall due together
 
 
@@ -30,18 +37,28 @@ class Firing:
     times: int  # how many occurrences this one message stands for, counted up to MOST_COUNTED
 
 
+class Voice(Protocol):
+    """The ticker's words."""
+
+    def reminder(self, due: Firing, now: datetime) -> tuple[Message, str]:
+        """The reminder, and the note that it carries if it goes out late."""
+
+    def missed(self, task: Task, now: datetime) -> None: ...
+
+    def held(self, task: Task, hold: Hold, now: datetime) -> None: ...
+
+    def damaged(self, task: Task, now: datetime) -> None: ...
+
+
+def any_due(now: datetime) -> bool:
+    return bool(Task.select().where(Task.state == State.ACTIVE, Task.next_at <= now).exists())
+
+
 class Ticker(Worker):
-    def __init__(
-        self,
-        store: Store,
-        clock: Clock,
-        compose: Callable[[Firing, datetime], tuple[Message, str]],
-        on_damaged: Callable[[Task, datetime], None],
-    ) -> None:
-        """`compose` words a reminder, and the note that it carries if it turns out to be late."""
+    def __init__(self, store: Store, clock: Clock, channels: reach.Channels, voice: Voice) -> None:
         super().__init__(store, clock)
-        self._compose = compose
-        self._on_damaged = on_damaged
+        self._channels = channels
+        self._voice = voice
         self._started_at = clock.now()
 
     async def step(self) -> datetime | None:
@@ -50,36 +67,82 @@ class Ticker(Worker):
     def _fire_due(self, now: datetime) -> datetime | None:
         active = Task.select().where(Task.state == State.ACTIVE).order_by(Task.next_at)
         for task in list(active.where(Task.next_at <= now).limit(_BATCH)):
-            try:
-                with savepoint():
-                    self._fire(task, now)
-            except OperationalError:
-                raise
-            except Exception:
-                log.exception("reminder %s cannot be fired, and is set aside", task.id)
-                Task.update(state=State.DAMAGED).where(Task.id == task.id).execute()
-                self._on_damaged(task, now)
-        soonest = active.get_or_none()
-        return soonest.next_at if soonest else None
+            self._contain(self._fire, task, now)
+        for task in list(Task.select().where(Task.insist_at <= now).limit(_BATCH)):
+            self._contain(self._insist, task, now)
+        soonest = [active.select(fn.MIN(Task.next_at)).scalar(), Task.select(fn.MIN(Task.insist_at)).scalar()]
+        return min(filter(None, soonest), default=None)
+
+    def _contain(self, act: Callable[[Task, datetime], None], task: Task, now: datetime) -> None:
+        try:
+            with savepoint():
+                act(task, now)
+        except OperationalError:
+            raise
+        except Exception:
+            log.exception("task %s cannot be fired, and is set aside", task.id)
+            upkeep.set_aside(task)
+            self._voice.damaged(task, now)
 
     def _fire(self, task: Task, now: datetime) -> None:
+        if hold := holds.on(task):
+            task.change(state=State.HELD)
+            self._voice.held(task, hold, now)
+            return
         schedule = schedule_of(task)
-        # An earlier occurrence that is still waiting to be sent gives way, so that an outage ends in one message.
-        due_at = outbox.withdraw(task.id, now) or task.next_at
-        message, late_note = self._compose(Firing(task, due_at, _count(schedule, due_at, now)), now)
-        missed_while_down = due_at < self._started_at
-        occurrence = Occurrence(task.id, due_at, due_at if missed_while_down else due_at + ON_TIME, late_note)
-        once = f"{task.id}:{task.next_at.isoformat()}"
-        message = replace(message, once=once, occurrence=occurrence)
-        outbox.post(Place(task.chat, task.thread), message, now, person=task.person)
+        if task.kind == Kind.REMINDER:
+            self._remind(task, schedule, now)
+        else:
+            self._start_run(task, schedule, now)
         if following := schedule.after(now):
             task.change(next_at=following)
         else:
             task.change(state=State.FINISHED, changed_at=now)
 
+    def _remind(self, task: Task, schedule: Schedule, now: datetime) -> None:
+        # An earlier occurrence that is still waiting to be sent gives way, so that an outage ends in one message.
+        due_at = outbox.withdraw(task.id, now) or task.next_at
+        insisting.begin(task, task.next_at, now)
+        times = len(_between(schedule, due_at, now, MOST_COUNTED))
+        self._send(Firing(task, due_at, times), f"{task.id}:{task.next_at.isoformat()}", now)
 
-def _count(schedule: Schedule, first: datetime, now: datetime) -> int:
-    times, moment = 1, schedule.after(first)
-    while moment is not None and moment <= now and times < MOST_COUNTED:
-        times, moment = times + 1, schedule.after(moment)
-    return times
+    def _insist(self, task: Task, now: datetime) -> None:
+        due_at = outbox.withdraw(task.id, now) or task.insist_at or now
+        task.insist_count += 1
+        insisting.plan_next(task, now)
+        self._send(Firing(task, due_at, 1), None, now)
+
+    def _send(self, firing: Firing, once: str | None, now: datetime) -> None:
+        task, due_at = firing.task, firing.due_at
+        message, late_note = self._voice.reminder(firing, now)
+        late_at = due_at if due_at < self._started_at else due_at + ON_TIME
+        message = replace(message, once=once, occurrence=Occurrence(task.id, due_at, late_at, late_note))
+        place = Place(task.chat, task.thread)
+        if task.recipient is not None:
+            reach.send(task.recipient, None, message, self._channels, now)
+        elif task.person is not None:
+            reach.send(task.person, place, message, self._channels, now)
+        else:
+            outbox.post(place, message, now)
+
+    def _start_run(self, task: Task, schedule: Schedule, now: datetime) -> None:
+        """Only the latest occurrence is run, and only if it is fresh. Stale work is listed, not replayed."""
+        due = _between(schedule, task.next_at, now, MOST_MISSES_LISTED + 1)
+        fresh = [at for at in _between(schedule, now - runs.FRESH_FOR, now, MOST_COUNTED)[1:] if at >= task.next_at]
+        chosen = fresh[-1] if fresh else due[-1] if task.catches_up else None
+        missed = [at for at in due if at != chosen and not runs.is_known(task, at)]
+        for at in missed[:MOST_MISSES_LISTED]:
+            more = (
+                " So were later ones, which are not listed." if len(due) > MOST_MISSES_LISTED and at == due[-2] else ""
+            )
+            runs.end(runs.of_task(task, at, now), Status.MISSED, runs.TOO_LATE + more, now)
+        if missed:
+            self._voice.missed(task, now)
+        if chosen is not None and not runs.is_known(task, chosen):
+            runs.of_task(task, chosen, now)
+
+
+def _between(schedule: Schedule, first: datetime, last: datetime, most: int) -> list[datetime]:
+    """`first`, and the occurrences after it up to `last`."""
+    later = itertools.takewhile(lambda moment: moment <= last, schedule.upcoming(first))
+    return [first, *itertools.islice(later, most - 1)]

@@ -1,0 +1,80 @@
+"""What can stand in a task's way without its owner pausing it. It is checked when the task falls due."""
+
+from datetime import datetime
+from enum import Enum, auto
+
+from core.agent.agents import COORDINATOR
+from core.errors import Refusal
+from core.people import roles
+from core.people.roles import Role
+from core.schedule import tasks
+from core.schedule.tasks import Kind, State
+from models.people import Person
+from models.schedule import Task, Trust
+
+
+class Hold(Enum):
+    NOT_ACCEPTED = auto()  # its recipient has not said yes to its sender
+    SINGLE_ASSISTANT = auto()  # it is another agent's, and its owner uses only the coordinator
+    NO_AGENT = auto()  # its agent was deleted
+
+
+def on(task: Task) -> Hold | None:
+    if task.recipient_id is not None and not accepts(task.recipient_id, task.person_id):
+        return Hold.NOT_ACCEPTED
+    if task.kind == Kind.WORK and task.agent_id is None:
+        return Hold.NO_AGENT
+    if task.kind == Kind.WORK and task.agent_id != COORDINATOR and task.person and task.person.single_assistant:
+        return Hold.SINGLE_ASSISTANT
+    return None
+
+
+def release(task: Task, now: datetime) -> None:
+    if task.state == State.HELD and on(task) is None:
+        tasks.resume(task, now)
+
+
+def set_single_assistant(person: Person, single: bool, now: datetime) -> list[Task]:
+    """Returns the tasks that this pauses or restores."""
+    person.change(single_assistant=single)
+    others = Task.select().where(
+        Task.person == person, Task.agent != COORDINATOR, Task.state.in_([State.ACTIVE, State.HELD])
+    )
+    affected = list(others.order_by(Task.number))
+    for task in affected:
+        release(task, now)
+    return affected
+
+
+def accepts(recipient: str, sender: str | None) -> bool | None:
+    """None if they have not answered."""
+    trust = Trust.get_or_none(Trust.recipient == recipient, Trust.sender == sender)
+    return trust.accepted if trust else None
+
+
+def may_remind(sender: Person) -> list[Person]:
+    """Members can remind one another. Guests neither send nor get reminders, nor learn who is here."""
+    return list(Person.select().where(Person.role != Role.GUEST)) if roles.outranks(sender, Role.GUEST) else []
+
+
+def introduce(recipient: Person, sender: Person) -> bool:
+    """Note that a sender wants to remind someone, and return whether that person has yet to answer."""
+    trust = _trust(recipient, sender)
+    if trust.accepted is False:
+        raise Refusal(f"{recipient.name} isn't taking reminders from you, so nothing was set.")
+    return trust.accepted is None
+
+
+def answer(recipient: Person, sender: Person, accepted: bool, now: datetime) -> int:
+    """A yes lets the sender's reminders through, and a no deletes them. Returns how many there were."""
+    _trust(recipient, sender).change(accepted=accepted)
+    sent = list(Task.select().where(Task.recipient == recipient, Task.person == sender, Task.state != State.DELETED))
+    to_come = sum(task.state in tasks.LIVE for task in sent)
+    for task in sent:
+        (release if accepted else tasks.delete)(task, now)
+    return to_come
+
+
+def _trust(recipient: Person, sender: Person) -> Trust:
+    known = Trust.get_or_none(Trust.recipient == recipient, Trust.sender == sender)
+    return known or Trust.create(recipient=recipient, sender=sender)

@@ -1,0 +1,52 @@
+"""Finding the tasks that a person means."""
+
+import re
+from datetime import datetime
+
+from core.people.roles import Caller
+from core.schedule import tasks
+from models.keys import keyring
+from models.schedule import Task
+
+_FILLER = {"a", "an", "the", "my", "to", "about", "for", "at", "on"}
+
+
+def by_name(caller: Caller, text: str, now: datetime) -> list[Task]:
+    """The listed tasks that a number, words from the title, or a day and time could mean."""
+    if number := re.fullmatch(r"#?([0-9]{1,9})", text.strip()):
+        return list(tasks.listed(caller).where(Task.number == int(number[1])))
+    wanted = _words(text)
+    titled = [(task, _words(task.title)) for task in tasks.listed(caller)] if wanted else []
+    return (
+        [task for task, words in titled if wanted == words]
+        or [task for task, words in titled if wanted <= words]
+        or [task for task, words in titled if wanted <= words | _time_words(task, now)]
+    )
+
+
+def set_by(caller: Caller, ref: str) -> list[Task]:
+    """The tasks that a message set, in the order that it named them."""
+    made = Task.select().where(tasks.visible(caller), Task.chat == caller.place.chat, Task.source_ref == ref)
+    return list(made.order_by(Task.number))
+
+
+def is_new_edit(task: Task, text: str) -> bool:
+    """Platforms repeat edits, and send some that change nothing. Each real one is reported once."""
+    digest = keyring.digest(text)
+    is_new = digest != (task.edit_digest or keyring.digest(task.source_text))
+    task.change(edit_digest=digest)
+    return is_new
+
+
+def _words(text: str) -> set[str]:
+    joined = re.sub(r"(?<=\d) (?=[ap]m\b)|['’]s\b", "", text.casefold())
+    return set(re.findall(r"\d+:\d+\w*|\w+", joined)) - _FILLER
+
+
+def _time_words(task: Task, now: datetime) -> set[str]:
+    """What someone might call a task by its next time: "my 3pm reminder", "Friday's reminder"."""
+    zone = tasks.schedule_of(task).zone
+    at = task.next_at.astimezone(zone)
+    clock = f"{at.hour % 12 or 12}:{at:%M}".removesuffix(":00")
+    day = {0: "today", 1: "tomorrow"}.get((at.date() - now.astimezone(zone).date()).days, "")
+    return _words(f"{day} {at:%A %H:%M} {at.hour}:{at:%M} {clock} {clock}{at:%p}")

@@ -4,6 +4,7 @@ import argparse
 import logging
 import sys
 from collections.abc import Sequence
+from importlib.metadata import version
 
 
 def main(arguments: Sequence[str] | None = None) -> int:
@@ -43,7 +44,11 @@ def _run(options: argparse.Namespace) -> int:
         case "when":
             from bot import when
 
-            return when.run(" ".join(options.text) or None, options.jsonl, settings.zone)
+            return when.run(" ".join(options.text) or None, options.jsonl, settings.zone, options.plan_model)
+        case "download":
+            from bot import download
+
+            return download.run(options.model)
         case _:
             from bot import terminal
 
@@ -57,6 +62,7 @@ def _parser() -> argparse.ArgumentParser:
         description="The assistant that keeps its word. With no command, it chats in the terminal.",
         epilog="Data and saved settings are in TROTH_HOME (~/.troth).",
     )
+    parser.add_argument("--version", action="version", version=f"troth {version('troth')}")
     parser.set_defaults(command="chat", wait=0)
     commands = parser.add_subparsers(title="commands", dest="command", metavar="COMMAND")
     chat = commands.add_parser("chat", help="chat in the terminal, as the owner")
@@ -66,6 +72,9 @@ def _parser() -> argparse.ArgumentParser:
     when = commands.add_parser("when", help="show how a phrase is read")
     when.add_argument("text", nargs="*", metavar="TEXT")
     when.add_argument("--jsonl", action="store_true", help="read cases from standard input, one JSON object a line")
+    when.add_argument("--plan-model", metavar="MODEL", help="give what the grammar can't read to this local model")
+    download = commands.add_parser("download", help="fetch a local model")
+    download.add_argument("model", nargs="?", metavar="MODEL", help="its Hugging Face name; the plan model if left out")
     return parser
 
 

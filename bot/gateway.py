@@ -3,52 +3,62 @@
 import asyncio
 import contextlib
 from collections.abc import AsyncIterator, Sequence
-from datetime import datetime
+from datetime import datetime, timedelta
+from functools import partial
+from typing import Any
 
 from peewee import PeeweeException
 
-from bot.chat import trouble
+from bot.chat import router, trouble
 from bot.chat.face import FACE
-from bot.chat.router import Router
-from bot.chat.tasks import firing
+from bot.chat.runs import running as runs
 from bot.chat.turn import Install
+from bot.chat.voice import Voice
 from bot.settings import Settings
 from channels.terminal.channel import OWNER, Terminal
-from core.agent import history
-from core.agent.model import Model
+from core.agent import agents, history, spending
+from core.agent.pool import Pool
 from core.clock import Clock
 from core.delivery import cards, inbox, lanes, outbox
 from core.delivery.channel import Channel
 from core.delivery.dispatcher import Dispatcher
+from core.delivery.lane_worker import LaneWorker
 from core.delivery.messages import Arrival
 from core.delivery.sender import Sender
 from core.people import accounts, codes, tally
-from core.schedule import tasks
+from core.schedule import friction, ticker, upkeep
+from core.schedule.planner import Planner
+from core.schedule.runner import Runner
 from core.schedule.ticker import Ticker
 from core.store import Store, Topic
 from core.worker import Sweeper
 from models.delivery import Inbox, Outbox
 from models.opening import open_database
+from models.schedule import Run
 
 DRAIN = 8.0  # seconds; within the ten that service managers commonly allow
-SWEEPS = [module.sweep for module in (inbox, outbox, cards, tasks, history, accounts, codes, tally)]
+SWEEPS = [
+    module.sweep for module in (inbox, outbox, cards, upkeep, friction, history, spending, accounts, codes, tally)
+]
 
 
 class Gateway:
     """A running Troth, and its channels' `Port`."""
 
-    def __init__(self, store: Store, clock: Clock, install: Install, model: Model | None) -> None:
-        self.store, self.clock, self.channels = store, clock, install.channels
-        self.dispatcher = Dispatcher(
-            store, clock, self.channels, Router(install, FACE, model).handle, trouble.event_parked
-        )
-        self.sender = Sender(store, clock, self.channels, trouble.message_undelivered)
-        self.ticker = Ticker(store, clock, firing.compose, trouble.task_damaged)
-        self.workers = [self.ticker, self.dispatcher, self.sender, Sweeper(store, clock, SWEEPS)]
+    def __init__(self, store: Store, clock: Clock, install: Install) -> None:
+        channels = install.channels
+        self.store, self.clock, self.channels = store, clock, channels
+        self.ticker = Ticker(store, clock, channels, Voice(install))
+        self.dispatcher = Dispatcher(store, clock, channels, partial(router.handle, install), trouble.event_parked)
+        self.runner = Runner(store, clock, channels, partial(runs.advance, install), partial(runs.break_off, install))
+        self.sender = Sender(store, clock, channels, trouble.message_undelivered)
+        self.queues: list[LaneWorker[Any]] = [self.sender, self.runner, self.dispatcher]
+        self.workers = [self.ticker, *self.queues, Sweeper(store, clock, SWEEPS)]
         self.grace = DRAIN  # how long stopping waits for work in hand
-        store.listen(Topic.INBOX, self.dispatcher.wake)
-        store.listen(Topic.OUTBOX, self.sender.wake)
         store.listen(Topic.SCHEDULE, self.ticker.wake)
+        store.listen(Topic.INBOX, self.dispatcher.wake)
+        store.listen(Topic.RUNS, self.runner.wake)
+        store.listen(Topic.OUTBOX, self.sender.wake)
 
     async def accept(self, channel: str, arrivals: Sequence[Arrival]) -> None:
         await self.store.run(lambda: inbox.accept(channel, arrivals, self.clock.now()))
@@ -58,8 +68,13 @@ class Gateway:
 
     async def is_quiet(self, channel: str) -> bool:
         def look() -> bool:
-            waiting = lanes.has_work(Inbox, channel) or lanes.has_work(Outbox, channel)
-            return not waiting and not tasks.any_due(self.clock.now())
+            now = self.clock.now()
+            soon = now + timedelta(
+                seconds=2
+            )  # a message that is about to be tried again counts; a routine's wait doesn't
+            return not (
+                ticker.any_due(now) or any(lanes.has_work(table, channel, soon) for table in (Inbox, Run, Outbox))
+            )
 
         return await self.store.run(look, durable=False)
 
@@ -77,7 +92,7 @@ class Gateway:
 
     @property
     def idle(self) -> bool:
-        return all(worker.idle for worker in self.workers) and not (self.dispatcher.running or self.sender.running)
+        return all(worker.idle for worker in self.workers) and not any(queue.running for queue in self.queues)
 
     async def drain(self) -> None:
         with contextlib.suppress(TimeoutError):
@@ -92,18 +107,17 @@ async def running(settings: Settings, clock: Clock, channels: Sequence[Channel])
     async with contextlib.AsyncExitStack() as stack:
         for channel in channels:
             stack.push_async_callback(channel.close)
-        install = Install(settings.zone, {channel.name: channel for channel in channels}, settings.get("MODEL") or None)
-        model_settings = settings.model
+        zone, model, web_url = settings.zone, settings.model, settings.web_url
         store = Store(open_database(settings.home, settings.get("SECRET_KEY")))
         stack.push_async_callback(store.close)
-        model = Model(model_settings) if model_settings else None
-        if model:
-            stack.push_async_callback(model.close)
+        install = Install(FACE, zone, {channel.name: channel for channel in channels}, Pool(model), Planner(), web_url)
+        stack.push_async_callback(install.models.close)
+        stack.push_async_callback(install.planner.close)
         await store.run(lambda: _recover(clock.now()))
 
-        gateway = Gateway(store, clock, install, model)
-        stack.push_async_callback(gateway.sender.abandon)
-        stack.push_async_callback(gateway.dispatcher.abandon)
+        gateway = Gateway(store, clock, install)
+        for queue in gateway.queues:
+            stack.push_async_callback(queue.abandon)
         for worker in gateway.workers:
             stack.push_async_callback(_cancel, asyncio.create_task(worker.run()))
         stack.push_async_callback(gateway.drain)
@@ -115,8 +129,10 @@ async def running(settings: Settings, clock: Clock, channels: Sequence[Channel])
 
 def _recover(now: datetime) -> None:
     """This process holds the writer's lock, so whoever held a lease is dead."""
-    lanes.release_all(Inbox, now)
-    lanes.release_all(Outbox, now)
+    for table in (Inbox, Run, Outbox):
+        lanes.release_all(table, now)
+    lanes.hurry(Outbox, now)  # a restart often follows the mending of whatever held messages up
+    agents.ensure_coordinator()
     accounts.ensure_owner(Terminal.name, OWNER, now)
 
 

@@ -18,7 +18,7 @@ from core.clock import Clock, SystemClock
 from core.delivery.channel import Channel
 from core.people import accounts, codes
 from models.files import StorageError, WriterLock
-from web import server
+from web import routines, server
 from web.server import Hook
 
 log = logging.getLogger(__name__)
@@ -43,7 +43,7 @@ async def serving(settings: Settings, clock: Clock) -> AsyncIterator[Gateway]:
     channels, hooks = _channels(settings, clock)
     async with _as_writer(settings.home), gateway.running(settings, clock, channels) as troth:
         try:
-            web = await server.start(host, port, hooks, troth.problems)
+            web = await server.start(host, port, hooks | {"routine": routines.hook(troth.store, clock)}, troth.problems)
         except OSError as error:
             raise SettingError(
                 f"Can't listen on {host}:{port}: {error.strerror}. Change TROTH_WEB_HOST or TROTH_WEB_PORT."

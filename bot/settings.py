@@ -79,6 +79,10 @@ class Settings:
         return self.get("WEB_HOST") or "127.0.0.1", self._number("WEB_PORT", default=8737, least=0, most=65535)
 
     @property
+    def web_url(self) -> str:
+        return self._url("PUBLIC_URL") or "http://{}:{}".format(*self.web_address)
+
+    @property
     def telegram(self) -> TelegramSettings | None:
         token, secret = self.get("TELEGRAM_TOKEN"), self.get("TELEGRAM_WEBHOOK_SECRET")
         if not token:

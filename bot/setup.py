@@ -81,7 +81,7 @@ async def _try_model(settings: Settings) -> str:
     assert settings.model is not None
     model = Model(settings.model)
     # Every turn offers tools, so a model that refuses them must fail here and not later.
-    tool = Tool("look_up", "Look a word up.", {"word": "The word"}, acts=False)
+    tool = Tool("look_up", "Look a word up.", {"word": "The word"}, frozenset(), acts=False)
     try:
         reply = await model.reply([{"role": "user", "content": "Say OK."}], [tool.schema])
     finally:

@@ -1,7 +1,6 @@
 """Answering a card: by a tap, by typing a label or a number, or in free words."""
 
-from collections.abc import Callable, Mapping
-from dataclasses import dataclass
+import re
 
 from bot.chat.capability import Capability, button
 from bot.chat.turn import Turn, shorten
@@ -12,7 +11,6 @@ from core.errors import Refusal
 from models.delivery import Card
 
 UNDO = "Undo"
-_WHICH = "which"  # handled here, as it stands for a press of another card's button
 _DECLINE = "decline"
 _MOST_CHOICES = 6
 _YES = {"yes", "y", "yep", "yeah", "sure", "ok", "okay", "yes please", "do it", "go ahead"}
@@ -22,8 +20,66 @@ capability = Capability()
 
 
 def decline(label: str, answer: str) -> Button:
-    """A button that changes nothing. Typing "no" presses it too."""
+    """A button that changes nothing."""
     return button(label, _DECLINE, answer=answer)
+
+
+LEAVE = decline("Leave it", "Nothing was changed.")
+
+
+def tap(turn: Turn, button_id: str) -> None:
+    found = cards.find(turn.place, button_id)
+    if found is None:
+        raise Refusal("That button has expired. /tasks shows what is set.")
+    card, index = found
+    face = cards.face_of(card)
+    if face is None or index >= len(face.buttons) or not cards.may_use(card, turn.person):
+        return  # a second tap, or someone else's, needs no answer
+    if face.asks and card.superseded:
+        raise Refusal("That question is out of date: there is a newer one below it.")
+    _press(turn, Press(card, face.buttons[index]))
+
+
+def hear(turn: Turn, text: str) -> bool:
+    """Take typed text as the answer to a card, if it is one."""
+    candidates, replied = within_reach(turn), turn.replied_to is not None
+    presses = cards.typed(candidates, _as_label(text, candidates), replied=replied)
+    # "3" after "When?" is a time, whichever older cards have a third button.
+    question = cards.open_question(candidates, turn.now, replied=replied)
+    if question and question.card.passed and text.isdecimal() and not replied:
+        question = None  # after an aside, a number more likely answers that
+    if question and all(press.card is not question.card for press in presses):
+        turn.answering = question.card
+        if turn.install.face.actions[question.button.action](turn, text=text, **question.button.args):
+            cards.close(question.card)
+            return True
+        turn.answering = None
+    if len(presses) == 1 and not _is_doubtful(turn, presses[0], text):
+        _press(turn, presses[0])
+    elif presses:
+        _ask_which(turn, presses)
+    return bool(presses)
+
+
+def within_reach(turn: Turn) -> list[Card]:
+    """The cards that typing may answer, newest first."""
+    if turn.replied_to is None:
+        return cards.recent(turn.place, turn.person, turn.now)
+    return [turn.replied_to] if cards.may_use(turn.replied_to, turn.person) else []
+
+
+@capability.command("undo", "Take back the last change")
+def _undo(turn: Turn, _: str) -> None:
+    _press(turn, _last_undo(turn))
+
+
+@capability.phrase(r"undo(?: that| it| the last one)?")
+def _undo_by_words(turn: Turn) -> None:
+    press = _last_undo(turn)
+    if _is_doubtful(turn, press, UNDO):
+        _ask_which(turn, [press])
+    else:
+        _press(turn, press)
 
 
 @capability.action(_DECLINE)
@@ -31,71 +87,49 @@ def _decline(turn: Turn, answer: str) -> None:
     turn.say(escape(answer))
 
 
-@dataclass(frozen=True)
-class Buttons:
-    actions: Mapping[str, Callable[..., bool | None]]
+@capability.action("which")
+def _which(turn: Turn, meant: str) -> None:
+    """Stands for a press of another card's button."""
+    tap(turn, meant)
+    if turn.answering is not None:
+        turn.say("That one has been answered already.")
 
-    def tap(self, turn: Turn, button_id: str) -> None:
-        found = cards.find(turn.place, button_id)
-        if found is None:
-            raise Refusal("That button has expired. /tasks shows what is set.")
-        card, index = found
-        face = cards.face_of(card)
-        # A second tap, or someone else's, needs no answer.
-        if face is not None and index < len(face.buttons) and cards.may_use(card, turn.person):
-            self._press(turn, Press(card, face.buttons[index]))
 
-    def hear(self, turn: Turn, text: str) -> bool:
-        """Take typed text as the answer to a card, if it is one."""
-        candidates = _within_reach(turn)
-        presses = cards.typed(candidates, _as_label(text, candidates), replied=turn.replied_to is not None)
-        # "3" after "When?" is a time, whichever older cards have a third button.
-        question = cards.open_question(candidates, replied=turn.replied_to is not None)
-        if question and all(press.card is not question.card for press in presses):
-            turn.answering = question.card
-            if self.actions[question.button.action](turn, text=text, **question.button.args):
-                cards.close(question.card)
-                return True
-            turn.answering = None
-        if len(presses) > 1:
-            _ask_which(turn, presses)
-        elif presses:
-            self._press(turn, presses[0])
-        return bool(presses)
-
-    def undo(self, turn: Turn) -> None:
-        """Press Undo on the card replied to, or else on this person's latest that has one."""
-        own = [card for card in _within_reach(turn) if card.person_id == turn.person.id or card is turn.replied_to]
-        presses = cards.typed(own, UNDO)
-        if not presses:
-            raise Refusal("There is nothing to undo.")
-        self._press(turn, presses[0])
-
-    def _press(self, turn: Turn, press: Press) -> None:
+def _press(turn: Turn, press: Press) -> None:
+    if not press.button.keeps_card:
         cards.close(press.card)
         turn.answering = turn.answering or press.card
-        if press.button.action != _WHICH:
-            self.actions[press.button.action](turn, **press.button.args)
-            return
-        self.tap(turn, press.button.args["button"])
-        if turn.answering is not None:
-            turn.say("That one has been answered already.")
+    turn.install.face.actions[press.button.action](turn, **press.button.args)
 
 
-def _within_reach(turn: Turn) -> list[Card]:
-    if turn.replied_to is None:
-        return cards.recent(turn.place, turn.person, turn.now)
-    return [turn.replied_to] if cards.may_use(turn.replied_to, turn.person) else []
+def _last_undo(turn: Turn) -> Press:
+    own = [card for card in within_reach(turn) if card.person_id == turn.person.id or card is turn.replied_to]
+    if presses := cards.typed(own, UNDO):
+        return presses[0]
+    raise Refusal("There is nothing to undo.")
+
+
+def _is_doubtful(turn: Turn, press: Press, text: str) -> bool:
+    """A word said after other talk may belong to that talk. And "2" may mean #2, where buttons show no numbers."""
+    if press.card.passed and turn.replied_to is None:
+        return True
+    named = re.search(r"#(\d+)", press.button.label)
+    unnumbered = not turn.install.channels[turn.place.chat.channel].numbers_buttons
+    return unnumbered and named is not None and text.strip("#. ").isdecimal()
 
 
 def _as_label(text: str, candidates: list[Card]) -> str:
     """Read "yes" or "no" as a button of the latest card, if that is a question with only one way to agree or not."""
     word = " ".join(text.casefold().replace(",", " ").split()).rstrip(".!")
     face = cards.face_of(candidates[0]) if candidates and word in _YES | _NO else None
-    if face is None or not face.asks:
+    if face is None or not face.asks or candidates[0].passed:
         return text
-    fitting = [one for one in face.buttons if (one.action == _DECLINE) == (word in _NO) and one.label != UNDO]
+    fitting = [one for one in face.buttons if _says_no(one) == (word in _NO) and one.label != UNDO]
     return fitting[0].label if len(fitting) == 1 else text
+
+
+def _says_no(one: Button) -> bool:
+    return one.action == _DECLINE or one.label.startswith(("No", "Decline"))
 
 
 def _ask_which(turn: Turn, presses: list[Press]) -> None:
@@ -103,6 +137,8 @@ def _ask_which(turn: Turn, presses: list[Press]) -> None:
     for press in presses[:_MOST_CHOICES]:
         face = cards.face_of(press.card)
         assert face is not None
-        button_id = cards.button_id(press.card.id, face.buttons.index(press.button))
-        choices.append(button(f"{press.button.label}: {shorten(face.about, 40)}", _WHICH, button=button_id))
-    turn.say("Which do you mean?", Face("which", choices, asks=True))
+        label = press.button.label + ("" if "#" in press.button.label else f": {shorten(face.about, 40)}")
+        meant = cards.button_id(press.card.id, face.buttons.index(press.button))
+        choices.append(button(label.replace("#", "no. "), "which", meant=meant))
+    question = "Which do you mean?" if len(choices) > 1 else f"Do you mean “{escape(choices[0].label)}”?"
+    turn.say(question, Face("which", choices if len(choices) > 1 else [*choices, LEAVE], asks=True))

@@ -1,8 +1,9 @@
-"""How a capability plugs into chat: its commands, phrases, buttons and model tools."""
+"""How a capability plugs into chat: its commands, phrases, buttons, model tools and part of the briefing."""
 
+import inspect
 import re
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, fields
 from typing import TypeVar
 
 from bot.chat.turn import Turn
@@ -11,20 +12,28 @@ from core.agent.tools import Result, Tool
 from core.delivery.cards import Button
 
 Listener = Callable[[Turn, str], bool]  # returns whether it has dealt with the text
+Section = Callable[[Turn], tuple[str, list[str]]]  # a heading and its lines, in Markdown; no lines, no section
+_Handler = Callable[[Turn, str], None]
 _Action = TypeVar("_Action", bound=Callable[..., bool | None])
 _ToolHandler = TypeVar("_ToolHandler", bound=Callable[..., Result])
-_Handler = Callable[[Turn, str], None]
 
 _OPENING = r"(?:(?:hey|hi|ok|okay|oh|oops|no|sorry|wait|actually|please|pls|troth|can you|could you)[,.!]? )*"
 _CLOSING = r"(?:,? (?:please|pls|thanks|thank you|instead))*"
-_LONGEST_PHRASE = 200
 
 
 @dataclass(frozen=True)
 class Command:
-    name: str
     summary: str | None  # None keeps it out of the menu and /help
     run: _Handler
+
+
+@dataclass(frozen=True)
+class Offer:
+    """A tool, and when the model is shown it."""
+
+    tool: Tool
+    run: Callable[..., Result]
+    applies: Callable[[Turn], bool]
 
 
 @dataclass(frozen=True)
@@ -37,32 +46,30 @@ class Context:
 
 @dataclass
 class Capability:
-    examples: Sequence[str] = ()  # plain words, for /help
+    examples: list[str] = field(default_factory=list)  # plain words, for /help
     commands: dict[str, Command] = field(default_factory=dict)
     listeners: list[Listener] = field(default_factory=list)
     actions: dict[str, Callable[..., bool | None]] = field(default_factory=dict)
-    tools: dict[str, tuple[Tool, Callable[..., Result]]] = field(default_factory=dict)
+    tools: dict[str, Offer] = field(default_factory=dict)
     contexts: list[Callable[[Turn], Context]] = field(default_factory=list)
+    sections: list[Section] = field(default_factory=list)
     edit_handlers: list[_Handler] = field(default_factory=list)
 
     @classmethod
     def of(cls, *parts: "Capability") -> "Capability":
-        """Several as one. Listeners are tried in this order."""
-        return cls(
-            examples=[example for part in parts for example in part.examples],
-            commands={name: command for part in parts for name, command in part.commands.items()},
-            listeners=[listener for part in parts for listener in part.listeners],
-            actions={name: action for part in parts for name, action in part.actions.items()},
-            tools={name: tool for part in parts for name, tool in part.tools.items()},
-            contexts=[context for part in parts for context in part.contexts],
-            edit_handlers=[handler for part in parts for handler in part.edit_handlers],
-        )
+        """Several as one. Listeners are tried, and sections shown, in this order."""
+        whole = cls()
+        for part in parts:
+            for name in (each.name for each in fields(cls)):
+                ours, theirs = getattr(whole, name), getattr(part, name)
+                (ours.update if isinstance(ours, dict) else ours.extend)(theirs)
+        return whole
 
     def command(self, name: str, summary: str | None) -> Callable[[_Handler], _Handler]:
         """Handle `/name`. The handler gets the rest of the line."""
 
         def register(handler: _Handler) -> _Handler:
-            self.commands[name] = Command(name, summary, handler)
+            self.commands[name] = Command(summary, handler)
             return handler
 
         return register
@@ -71,7 +78,7 @@ class Capability:
         self.listeners.append(handler)
         return handler
 
-    def phrase(self, pattern: str) -> Callable[[_Action], _Action]:
+    def phrase(self, pattern: str, *, longest: int = 200) -> Callable[[_Action], _Action]:
         """Handle a message that is just this, give or take politeness.
 
         Named groups become arguments. The handler may return False to pass the message on.
@@ -80,7 +87,7 @@ class Capability:
 
         def register(handler: _Action) -> _Action:
             def listen(turn: Turn, text: str) -> bool:
-                if len(text) > _LONGEST_PHRASE:
+                if len(text) > longest:
                     return False
                 match = whole.fullmatch(" ".join(text.replace("’", "'").split()).rstrip(" .!?"))
                 return match is not None and handler(turn, **match.groupdict("")) is not False
@@ -102,17 +109,26 @@ class Capability:
 
         return register
 
-    def tool(self, description: str, *, acts: bool, **parameters: str) -> Callable[[_ToolHandler], _ToolHandler]:
-        """Offer the function to the model under its own name."""
+    def tool(
+        self, description: str, *, acts: bool, applies: Callable[[Turn], bool] = lambda _: True, **parameters: str
+    ) -> Callable[[_ToolHandler], _ToolHandler]:
+        """Offer the function to the model under its own name. A parameter that has a default is optional."""
 
         def register(handler: _ToolHandler) -> _ToolHandler:
-            self.tools[handler.__name__] = (Tool(handler.__name__, description, parameters, acts), handler)
+            declared = inspect.signature(handler).parameters.values()
+            optional = frozenset(each.name for each in declared if each.default is not each.empty)
+            tool = Tool(handler.__name__, description, parameters, optional, acts)
+            self.tools[tool.name] = Offer(tool, handler, applies)
             return handler
 
         return register
 
     def context(self, handler: Callable[[Turn], Context]) -> Callable[[Turn], Context]:
         self.contexts.append(handler)
+        return handler
+
+    def section(self, handler: Section) -> Section:
+        self.sections.append(handler)
         return handler
 
     def on_edit(self, handler: _Handler) -> _Handler:

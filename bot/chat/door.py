@@ -11,7 +11,7 @@ from core.delivery.messages import Incoming, Said
 from core.delivery.outbox import Message
 from core.people import accounts, codes, tally
 from core.people.roles import Caller, Role
-from core.schedule import tasks
+from core.schedule import upkeep
 from models.people import Person
 
 GUEST_MESSAGES = 30
@@ -36,7 +36,7 @@ def let_in(install: Install, incoming: Incoming, ticket: Ticket, now: datetime) 
         return None
     if person.role == Role.GUEST and address.is_group:
         return None
-    turn = Turn(install, incoming, Caller(person, chats.enter(address)), now)
+    turn = Turn(install, Caller(person, chats.enter(address)), now, incoming)
     if person.role == Role.GUEST and ticket.row.attempts == 1:
         # Counted by when it was sent, so that a backlog is not mistaken for a flood.
         count = tally.add(f"guest:{person.id}", GUEST_WINDOW, incoming.sent_at)
@@ -49,7 +49,7 @@ def let_in(install: Install, incoming: Incoming, ticket: Ticket, now: datetime) 
 
 def _try_code(install: Install, incoming: Incoming, said: Said, known_as: Person | None, now: datetime) -> bool:
     text = said.text.strip().removeprefix("/start").removeprefix("/link")
-    code = codes.parse(text)
+    code = codes.parse(text) or (codes.find_in(text) if known_as is None else None)
     if code is None:
         return False
     channel, author = incoming.address.channel, incoming.author
@@ -58,7 +58,7 @@ def _try_code(install: Install, incoming: Incoming, said: Said, known_as: Person
     problem = LOCKED_OUT if was_locked_out else BAD_CODE
     if person is not None:
         _greet(
-            Turn(install, incoming, Caller(person, chats.enter(incoming.address)), now), is_new=person is not known_as
+            Turn(install, Caller(person, chats.enter(incoming.address)), now, incoming), is_new=person is not known_as
         )
     elif known_as is None:
         _answer_stranger(incoming, problem, now)
@@ -74,7 +74,7 @@ def _greet(turn: Turn, *, is_new: bool) -> None:
     if not is_new:
         turn.say("You're in already, so that code is still good for someone else.")
         return
-    tasks.renumber(person)
+    upkeep.renumber(person)
     turn.say(people.welcome(person))
     if person.role != Role.OWNER:
         news = f"{name_of(person)} used an invitation, and is now {people.a_role(person.role)}."

@@ -1,43 +1,36 @@
 """The whole chat face. A new capability is one more entry in `FACE`."""
 
-from bot.chat import buttons, people, tasks, timezone, trouble
-from bot.chat.buttons import Buttons
+from bot.chat import agents, briefing, buttons, people, preferences, proposals, routines, timezone, trouble, usage
+from bot.chat.agent import approvals
 from bot.chat.capability import Capability
+from bot.chat.runs import ledger
+from bot.chat.tasks import changing, details, editing, firing, listing, moving, others, setting, tools
 from bot.chat.turn import Turn
 from core.people import roles
 
-_basics = Capability()
+_help = Capability()
 _FOR_ADMINS = {"people", "status"}
 
 
-@_basics.command("help", "What I can do")
-@_basics.command("start", None)
-def _help(turn: Turn, _: str) -> None:
+@_help.command("help", "What I can do")
+@_help.command("start", None)
+def _command(turn: Turn, _: str) -> None:
     examples = "\n".join(f"- {example}" for example in FACE.examples)
-    commands = [
-        f"/{name}: {summary}" for name, summary in menu() if roles.is_admin(turn.person) or name not in _FOR_ADMINS
-    ]
-    rest = "Anything else goes to the model." if turn.install.model_name else "There is no model, so I can't chat."
+    is_admin = roles.is_admin(turn.person)
+    commands = "\n".join(f"/{name}: {summary}" for name, summary in menu() if is_admin or name not in _FOR_ADMINS)
+    has_model = turn.install.models.default is not None
+    rest = (
+        "Other languages, and anything else, go to the model." if has_model else "There is no model, so I can't chat."
+    )
     turn.say(
         f"I'm Troth. Say it in plain words:\n{examples}\n\n"
-        f"I read these in English. {rest} To press a button you can also type its label or number.\n\n"
-        + "\n".join(commands)
+        f"I read these in English. {rest} To press a button you can also type its label or number.\n\n{commands}"
     )
 
 
-@_basics.phrase(r"help|what can you do")
-def _help_by_words(turn: Turn) -> None:
-    _help(turn, "")
-
-
-@_basics.command("undo", "Take back the last change")
-def _undo(turn: Turn, _: str) -> None:
-    Buttons(FACE.actions).undo(turn)
-
-
-@_basics.phrase(r"undo(?: that| it| the last one)?")
-def _undo_by_words(turn: Turn) -> None:
-    _undo(turn, "")
+@_help.phrase(r"help|what can you do")
+def _by_words(turn: Turn) -> None:
+    _command(turn, "")
 
 
 def menu() -> list[tuple[str, str]]:
@@ -45,10 +38,28 @@ def menu() -> list[tuple[str, str]]:
 
 
 FACE = Capability.of(
-    tasks.capability,
+    routines.capability,  # first, as a routine's steps may read like requests
+    agents.capability,  # and so may an agent's instructions
+    preferences.capability,
+    firing.capability,
+    others.capability,
+    listing.capability,
+    changing.capability,
+    moving.capability,
+    briefing.capability,
+    details.capability,
+    setting.capability,  # after the others on tasks: "cancel my reminder for 3pm" is no request for one
+    editing.capability,
+    tools.capability,
+    ledger.capability,
+    proposals.capability,
+    approvals.capability,
     timezone.capability,
-    _basics,
+    usage.capability,
+    buttons.capability,
     people.capability,
     trouble.capability,
-    buttons.capability,
+    _help,
+    routines.last_resort,
+    moving.afterthoughts,
 )

@@ -178,9 +178,7 @@ def _list(turn: Turn) -> None:
         button(f"Approve {shorten(account.name, 20)} ({account.external_id})", "people.approve", account=account.id)
         for account in waiting[-_MOST_REQUEST_BUTTONS:]
     ]
-    turn.say(
-        "\n".join(["**People**", *lines, "", _USAGE]), Face("people", buttons, subject=f"people:{turn.place.chat.id}")
-    )
+    turn.say("\n".join(["**People**", *lines, "", _USAGE]), Face("people", buttons, subject="people", menu=True))
 
 
 def _role(word: str) -> Role:
@@ -197,10 +195,12 @@ def _find_request(turn: Turn, words: list[str]) -> Account:
     waiting = roster.waiting(turn.person)
     if not words:
         raise Refusal("Say whom, such as /people approve NAME. /people shows who is asking.")
-    return _pick(waiting, words, lambda account: (account.name, [account]))
+    return _pick(waiting, words, lambda account: (account.name, [account]), " who is asking to join")
 
 
-def _pick(candidates: list[T], words: list[str], describe: Callable[[T], tuple[str, list[Account]]]) -> T:
+def _pick(
+    candidates: list[T], words: list[str], describe: Callable[[T], tuple[str, list[Account]]], among: str = ""
+) -> T:
     """By account id, else by whole name, else by part of one. Anyone can choose their name, so an id goes first."""
     wanted = " ".join(words).casefold()
     described = [(candidate, *describe(candidate)) for candidate in candidates]
@@ -211,7 +211,7 @@ def _pick(candidates: list[T], words: list[str], describe: Callable[[T], tuple[s
     )
     if len(found) == 1:
         return found[0]
-    who = "More than one person goes" if found else "Nobody goes"
+    who = f"More than one person{among} goes" if found else f"Nobody{among} goes"
     raise Refusal(f"{who} by “{shorten(' '.join(words), 40)}”. Use the id that /people shows.")
 
 

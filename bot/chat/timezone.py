@@ -1,9 +1,11 @@
 """/timezone: where a person is, and what becomes of their reminders when that changes."""
 
+import asyncio
 from zoneinfo import ZoneInfo
 
 from bot.chat.buttons import UNDO, decline
 from bot.chat.capability import Capability, button
+from bot.chat.handoff import Deferred
 from bot.chat.tasks import wording
 from bot.chat.turn import Turn, shorten
 from core.delivery.cards import Face
@@ -11,6 +13,7 @@ from core.delivery.markdown import escape
 from core.errors import Refusal
 from core.people import zones
 from core.schedule import tasks
+from core.schedule.timing import zone_text
 
 capability = Capability(examples=["my time zone is Lisbon"])
 _MOST_SHOWN = 10
@@ -20,7 +23,7 @@ _MOST_SHOWN = 10
 def timezone(turn: Turn, rest: str) -> None:
     if not rest:
         return _show(turn.step_aside())
-    found = zones.find(rest)
+    found = _find(rest)
     if not found:
         raise Refusal(f"I don't know “{shorten(rest, 40)}”. Try a large city nearby, or a zone such as Europe/Lisbon.")
     return _choose(turn.step_aside(), found)
@@ -31,7 +34,7 @@ def timezone(turn: Turn, rest: str) -> None:
     r"|i(?:'m| am) (?:now )?(?:in|on) (?P<zone>.+?) time(?: ?zone)?(?: now)?"
 )
 def _by_words(turn: Turn, place: str, zone: str) -> bool:
-    if zone and not zones.find(zone):
+    if zone and not _find(zone):
         return False  # "I'm in no time", "I'm on my own time"
     timezone(turn, place or zone)
     return True
@@ -44,7 +47,7 @@ def _which(turn: Turn) -> None:
 
 @capability.action("zone.answer")
 def _answer(turn: Turn, text: str) -> bool:
-    found = zones.find(text) if len(text) <= 60 else []
+    found = _find(text) if len(text) <= 60 and turn.person.zone is None else []
     if found:
         _choose(turn, found)
     return bool(found)
@@ -85,6 +88,12 @@ def _move(turn: Turn, zone: str) -> None:
     turn.say("\n".join([f"Moved to {escape(zone)}:", *lines]) if moves else "There is nothing left to move.")
 
 
+def _find(text: str) -> list[ZoneInfo]:
+    if zones.needs_cities(text):  # reading them takes half a second, which nobody else should have to wait for
+        raise Deferred(lambda: asyncio.to_thread(zones.gazetteer))
+    return zones.find(text)
+
+
 def _show(turn: Turn) -> None:
     if turn.person.zone:
         turn.say(f"Your time zone is {_with_time(turn)}. To change it, name a city, such as /timezone Lisbon.")
@@ -105,7 +114,7 @@ def _choose(turn: Turn, found: list[ZoneInfo]) -> None:
 
 
 def _with_time(turn: Turn) -> str:
-    return f"{escape(turn.zone.key)}, where it's {turn.now.astimezone(turn.zone):%H:%M}"
+    return f"{escape(zone_text(turn.zone))}, where it's {turn.now.astimezone(turn.zone):%H:%M}"
 
 
 def _count(number: int) -> str:

@@ -11,7 +11,7 @@ from core.delivery.markdown import escape
 from core.delivery.messages import Event, Incoming, Said
 from core.delivery.outbox import Message
 from core.people import accounts, roles
-from core.schedule import tasks
+from core.schedule import upkeep
 from models.delivery import Outbox
 from models.schedule import Task
 
@@ -30,7 +30,7 @@ def event_parked(event: Event | None, now: datetime) -> None:
     if isinstance(event, Incoming) and (chat := chats.find(event.address)):
         text = "Something went wrong and I couldn't finish with that message. /tasks shows what is set."
         outbox.post(Place(chat, event.address.thread), Message(text), now)
-        for task in tasks.set_aside_damaged(chat):  # or it would spoil every later turn too
+        for task in upkeep.set_aside_damaged(chat):  # or it would spoil every later turn too
             task_damaged(task, now)
     _tell_owner("parked", "I set aside a message that I couldn't handle. See /status, and the log for why.", now)
 
@@ -71,8 +71,8 @@ def status(turn: Turn, _: str) -> None:
     parked = inbox.count(inbox.PARKED)
     lines = [
         *(f"{name.title()}: {escape(channel.problem or 'working')}" for name, channel in turn.install.channels.items()),
-        f"Model: {escape(turn.install.model_name or 'none')}",
-        f"Waiting to be sent: {outbox.count(lanes.PENDING)}",
+        f"Model: {escape(turn.install.models.name_for(None) or 'none')}",
+        f"Waiting to be sent (to a closed terminal too): {outbox.count(lanes.PENDING)}",
         f"Held for chats that I can't reach: {outbox.count(outbox.HELD)}",
         f"Refused by the platform: {outbox.count(outbox.FAILED)}",
         f"Received and set aside: {parked}",

@@ -4,10 +4,13 @@ from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from datetime import datetime
+from typing import TYPE_CHECKING
 from zoneinfo import ZoneInfo
 
 from core.agent.claims import Fact
-from core.delivery import outbox
+from core.agent.pool import Pool
+from core.agent.spending import Meter
+from core.delivery import chats, outbox
 from core.delivery.cards import Face
 from core.delivery.channel import Channel
 from core.delivery.chats import Place
@@ -15,20 +18,27 @@ from core.delivery.markdown import escape
 from core.delivery.messages import Incoming, Said, Tapped
 from core.delivery.outbox import Message
 from core.errors import Refusal
-from core.people import accounts
+from core.people import accounts, reach
 from core.people.roles import Caller
+from core.schedule.planner import Planner
 from core.store import savepoint
 from models.delivery import Card
 from models.people import Person
+
+if TYPE_CHECKING:
+    from bot.chat.capability import Capability
 
 
 @dataclass(frozen=True)
 class Install:
     """What handlers may know of the running program."""
 
+    face: "Capability"
     default_zone: ZoneInfo
     channels: Mapping[str, Channel]
-    model_name: str | None
+    models: Pool
+    planner: Planner
+    web_url: str
 
 
 @dataclass
@@ -36,9 +46,11 @@ class Turn:
     """Lives inside one transaction: what a handler changes and what it says are committed together."""
 
     install: Install
-    incoming: Incoming
     caller: Caller
     now: datetime
+    incoming: Incoming | None = None  # None in a run, where nobody is waiting
+    run_zone: ZoneInfo | None = None  # a run keeps its task's time
+    is_watched: bool = False  # a run that the person started just now speaks where they did so
     replied_to: Card | None = None
     answering: Card | None = None  # the card whose button is being handled; the next thing said takes its place
     done: Sequence[Fact] = ()  # what the model's tools have done so far in this turn
@@ -53,27 +65,34 @@ class Turn:
 
     @property
     def zone(self) -> ZoneInfo:
-        return ZoneInfo(self.person.zone) if self.person.zone else self.install.default_zone
+        return self.run_zone or (ZoneInfo(self.person.zone) if self.person.zone else self.install.default_zone)
 
     @property
     def asked_at(self) -> datetime:
         """When the message was sent, on the person's own clock. "In 10 minutes" counts from here."""
-        return self.incoming.sent_at.astimezone(self.zone)
+        return (self.incoming.sent_at if self.incoming else self.now).astimezone(self.zone).replace(microsecond=0)
 
     @property
     def said(self) -> Said | None:
-        return self.incoming.content if isinstance(self.incoming.content, Said) else None
+        return self.incoming.content if self.incoming and isinstance(self.incoming.content, Said) else None
+
+    @property
+    def meter(self) -> Meter:
+        """A day is the install's, so that changing one's zone does not start a new one."""
+        return Meter(self.person, self.now.astimezone(self.install.default_zone).date())
 
     def say(self, markdown: str, face: Face | None = None, *, once: str | None = None) -> None:
         message = Message(markdown, face, once=once)
         card, self.answering = self.answering, None
-        if card is not None and isinstance(self.incoming.content, Tapped):
+        if self.incoming is None and not (self.caller.in_group or self.is_watched):
+            return reach.send(self.person, self.place, message, self.install.channels, self.now)
+        if self.incoming and card and isinstance(self.incoming.content, Tapped):
             message = replace(message, replaces=self.incoming.ref)
-        else:
+        elif self.incoming:
             # Someone who typed their answer is looking at the foot of the chat, not at the card.
             reply_to = self.incoming.ref if self.caller.in_group else None
             message = replace(message, reply_to=reply_to, retires=card.ref if card else None)
-        outbox.post(self.place, message, self.now, person=self.person)
+        return outbox.post(self.place, message, self.now, person=self.person)
 
     @contextmanager
     def refusals_said(self) -> Iterator[None]:
@@ -85,11 +104,22 @@ class Turn:
             self.answering = None
             self.say(escape(str(refusal)))
 
+    def later(self, now: datetime) -> "Turn | None":
+        """This turn in a later transaction. Meanwhile the person may have been removed, or the chat moved."""
+        if self.incoming is None:
+            person = Person.get_or_none(Person.id == self.person.id)
+        else:
+            channel = self.install.channels[self.incoming.address.channel]
+            person = accounts.identify(channel.name, self.incoming.author, channel.members, now)
+        place = chats.refresh(self.place)
+        return replace(self, caller=Caller(person, place), now=now, answering=None) if person and place else None
+
     def in_private(self) -> "Turn":
         """This turn, as if it had come in the person's direct chat."""
+        assert self.incoming is not None
         account = accounts.find(self.incoming.address.channel, self.incoming.author.id)
         assert account is not None
-        return Turn(self.install, self.incoming, Caller(self.person, Place(account.chat)), self.now)
+        return Turn(self.install, Caller(self.person, Place(account.chat)), self.now, self.incoming)
 
     def step_aside(self) -> "Turn":
         """For a private matter: if it was raised in a group, say so there and go on in the direct chat."""
@@ -97,6 +127,10 @@ class Turn:
             return self
         self.say("I've answered you in private.")
         return self.in_private()
+
+    def write_to(self, person: Person, message: Message) -> None:
+        """Send someone else one message, wherever they can be reached."""
+        reach.send(person, None, message, self.install.channels, self.now)
 
 
 def tell(person: Person, message: Message, now: datetime) -> None:
@@ -114,3 +148,18 @@ def shorten(text: str, longest: int) -> str:
     """One line, for lists and labels."""
     line = " ".join(text.split())
     return line if len(line) <= longest else line[: longest - 1].rstrip() + "…"
+
+
+def quoted(text: str, longest: int | None = None) -> str:
+    """Someone's words in quotation marks, as Markdown."""
+    return f"“{escape(shorten(text, longest) if longest else text)}”"
+
+
+def counted(number: int, noun: str) -> str:
+    return f"{number:,} {noun}{'' if number == 1 else 's'}"
+
+
+def first_word(text: str) -> tuple[str, str]:
+    """A command's verb in lower case, and the rest as it was typed."""
+    word, *rest = text.split(maxsplit=1) or [""]
+    return word.lower().rstrip(":"), "".join(rest).strip()

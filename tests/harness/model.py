@@ -26,6 +26,8 @@ class FakeModel:
         self.otherwise = "Quite so."
         self.requests = []
         self.keys = []
+        self.hanging = 0
+        self.usage = None
 
     @property
     def last(self):
@@ -50,7 +52,11 @@ class FakeModel:
         calls = 0
         for step in answer if isinstance(answer, list) else [answer]:
             if isinstance(step, asyncio.Event):
-                await step.wait()
+                self.hanging += 1
+                try:
+                    await step.wait()
+                finally:
+                    self.hanging -= 1
             elif isinstance(step, str):
                 await _send(response, {"role": "assistant", "content": step})
             else:
@@ -59,12 +65,12 @@ class FakeModel:
                 await _send(response, {"role": "assistant", "tool_calls": [first]})
                 await _send(response, {"tool_calls": [{"index": calls, "function": {"arguments": arguments[5:]}}]})
                 calls += 1
-        await _send(response, {}, "tool_calls" if calls else "stop")
+        await _send(response, {}, "tool_calls" if calls else "stop", self.usage)
         await response.write(b"data: [DONE]\n\n")
         return response
 
 
-async def _send(response, delta, finish=None):
+async def _send(response, delta, finish=None, usage=None):
     choice = {"index": 0, "delta": delta, "finish_reason": finish}
     chunk = {"id": "c", "object": "chat.completion.chunk", "created": 1, "model": "scripted", "choices": [choice]}
-    await response.write(f"data: {json.dumps(chunk)}\n\n".encode())
+    await response.write(f"data: {json.dumps(chunk | {'usage': usage})}\n\n".encode())

@@ -106,8 +106,9 @@ class World:
             if self.env.get("TROTH_TELEGRAM_WEBHOOK_SECRET"):
                 heard = self.telegram.called("setWebhook")
             sending = len(self.troth.sender.running)
+            hanging = len(self.troth.runner.running) - self.model.hanging
             resting = all(worker.idle for worker in self.troth.workers) and not self.troth.dispatcher.running
-            return resting and self.clock.sleepers == sending + (not heard)
+            return resting and hanging <= 0 and self.clock.sleepers == sending + (not heard)
 
         await until(still)
 

@@ -1,43 +1,55 @@
 """/tasks: what is set, a page at a time."""
 
-from bot.chat.capability import Capability, button
-from bot.chat.tasks import changing, wording
-from bot.chat.turn import Turn, shorten
+import itertools
+from datetime import timedelta
+
+from bot.chat import paging
+from bot.chat.capability import Capability, Section, button
+from bot.chat.tasks import changing, details, drafting, pointing, setting, wording
+from bot.chat.turn import Turn, first_word, quoted, shorten
 from core.delivery import outbox
 from core.delivery.cards import Button, Face
 from core.delivery.markdown import escape
 from core.errors import Refusal
-from core.schedule import tasks
-from core.schedule.tasks import State
+from core.schedule import friction, holds, search, tasks
+from core.schedule.tasks import Kind, State
+from core.schedule.timing import clock_time
 from models.delivery import Outbox
 from models.schedule import Task
 
 capability = Capability()
-PAGE = 8
-_USAGE = "Try /tasks, /tasks pause 2, /tasks resume 2 or /tasks delete 2."
+_VERBS = changing.VERBS | {"run": "run", "history": "history", "show": "show", "open": "show"}
+_USAGE = "Try /tasks, /tasks 2, or /tasks pause, resume, run, history, edit or delete and a number."
+_MOST_TIMES = 4
 
 
-@capability.command("tasks", "List, pause and delete reminders")
+@capability.command("tasks", "List and change reminders and tasks")
 def command(turn: Turn, rest: str) -> None:
-    verb, *words = rest.split() or ["list"]
-    verb, name = verb.lower(), " ".join(words)
-    if verb == "list" and not name:
+    verb, name = first_word(rest)
+    if verb in ("", "list"):
         show(turn)
-        # Asked in a group, a person's own reminders are shown only to them.
+        # Asked in a group, a person's own are shown only to them.
         if turn.caller.in_group and tasks.listed((private := turn.in_private()).caller).exists():
             show(private)
-    elif verb not in changing.VERBS or not name:
-        raise Refusal(f"I didn't follow that. {_USAGE}")
-    elif name.lower() == "all":
+    elif verb in ("new", "add", "create"):
+        if not setting.take(turn, drafting.read(turn, name, command=True, as_work=True)):
+            raise Refusal("Tell me when and what, such as /tasks new every Monday at 9 suggest three dinners.")
+    elif verb == "edit" and name:
+        number, change = first_word(name)
+        details.edit(turn, _find(turn, number), change)
+    elif verb in changing.VERBS and name.lower() == "all":
         changing.act_on_all(turn, verb)
-    elif found := tasks.search(turn.caller, name, turn.now):
-        changing.act_on(turn, changing.VERBS[verb], found)
+    elif verb in _VERBS and name:
+        changing.act_on(turn, _VERBS[verb], _find(turn, name))
+    elif found := search.by_name(turn.caller, rest, turn.now):
+        changing.act_on(turn, "show", found)
     else:
-        raise Refusal(f"I found no reminder like “{shorten(name, 60)}”, so nothing was changed. /tasks lists them.")
+        raise Refusal(f"I didn't follow that. {_USAGE}")
 
 
 @capability.phrase(
-    r"(?:(?:list|show(?: me)?|what are|what're) )?(?:all )?(?:(?:my|our|the) )?(?:upcoming )?(?:reminders|tasks|alarms)"
+    r"(?:(?:list|show(?: me)?|what are|what're) )?(?:all )?(?:(?:my|our|the) )?"
+    r"(?:upcoming |scheduled )?(?:reminders|tasks|alarms)"
     r"|(?:what|which) (?:reminders|tasks|alarms) (?:do (?:i|we) have|are set|have i (?:got|set))(?: set)?"
     r"|do (?:i|we) have any (?:reminders|tasks|alarms)(?: set)?"
 )
@@ -48,31 +60,64 @@ def _by_words(turn: Turn) -> None:
 @capability.action("tasks.page")
 def show(turn: Turn, page: int = 1, news: str = "", undo: Button | None = None) -> None:
     listed = tasks.listed(turn.caller)
-    pages = -(-listed.count() // PAGE)
-    page = max(1, min(page, pages))
-    shown = list(listed.paginate(page, PAGE))
+    view = paging.Page(listed.count(), page)
+    shown = list(listed.paginate(view.number, paging.SIZE))
     undelivered = outbox.undelivered([task.id for task in shown])
-    heading = "**This group's reminders**" if turn.caller.in_group else "**Your reminders**"
-    if pages > 1:
-        heading += f" (page {page} of {pages})"
-    if not shown:
-        heading = f"{'This group has' if turn.caller.in_group else 'You have'} no reminders."
+    whose, have = ("This group's", "This group has") if turn.caller.in_group else ("Your", "You have")
+    heading = f"**{whose} reminders and tasks**{view.label}" if shown else f"{have} no reminders."
     entries = [_entry(turn, task, undelivered.get(task.id)) for task in shown]
-    buttons = [one for task in shown for one in _controls(task, page)]
-    buttons += [button("Previous", "tasks.page", page=page - 1)] * (page > 1)
-    buttons += [button("Next", "tasks.page", page=page + 1)] * (page < pages)
-    buttons += [undo] if undo else []
-    subject = f"tasks:{turn.place.chat.id}:{turn.place.thread}"  # so that a new list takes over from the last
-    turn.say("\n\n".join(filter(None, [news, heading, *entries])), Face("the list", buttons, subject))
+    buttons = [one for task in shown for one in _controls(task, view.number)] + view.buttons("tasks.page")
+    for number, proposal in enumerate(friction.still_open(turn.caller, turn.now)[:3], start=1):
+        entries.append(f"Proposal {number}: make {quoted(proposal.request, 80)} a daily task?")
+        buttons.append(button(f"Proposal {number}", "proposal.show", proposal=proposal.id).kept())
+    face = Face("the list", [*buttons, *filter(None, [undo])], f"tasks:{turn.place.thread}", menu=True)
+    turn.say("\n\n".join(filter(None, [news, heading, *entries])), face)
 
 
 @capability.action("tasks.change")
 def _change(turn: Turn, verb: str, task: str, page: int) -> None:
-    """Change a reminder and draw the list again, in place."""
+    """Change a task and draw the list again, in place."""
     found = tasks.get(turn.caller, task)
     undo = wording.undo("task.restore", found, state=found.state) if verb == "delete" else None
-    {"pause": tasks.pause, "resume": tasks.resume, "delete": tasks.delete}[verb](found, turn.now)
+    changing.CHANGES[verb](found, turn.now)
     show(turn, page, f"{verb.title()}d: {wording.title(found, 80)}", undo)
+
+
+@capability.section
+def _unsettled(turn: Turn) -> tuple[str, list[str]]:
+    waiting = tasks.listed(turn.caller).where(tasks.unsettled())
+    return "Waiting for you", [escape(shorten(task.title, 100)) for task in waiting]
+
+
+def _day(heading: str, days_ahead: int) -> Section:
+    def section(turn: Turn) -> tuple[str, list[str]]:
+        start = turn.now.astimezone(turn.zone).replace(hour=0, minute=0, second=0, microsecond=0) + timedelta(
+            days=days_ahead
+        )
+        after, end = max(turn.now, start - timedelta(microseconds=1)), start + timedelta(days=1)
+        rows = []
+        for task in tasks.in_state(turn.caller, State.ACTIVE).where(Task.next_at < end, Task.kind != Kind.BRIEFING):
+            upcoming = itertools.takewhile(lambda at: at < end, tasks.schedule_of(task).upcoming(after))
+            times = [] if holds.on(task) else list(itertools.islice(upcoming, _MOST_TIMES + 1))
+            if times:
+                clocks = ", ".join(clock_time(at, turn.zone) for at in times[:_MOST_TIMES]) + ", …" * (
+                    len(times) > _MOST_TIMES
+                )
+                note = f" (for {task.recipient.name})" if task.recipient else " (task)" * (task.kind == Kind.WORK)
+                rows.append((times[0], escape(f"{clocks} {shorten(task.title, 100)}{note}")))
+        return heading, [line for _, line in sorted(rows)]
+
+    return section
+
+
+capability.sections += [_day("Today", 0), _day("Tomorrow", 1)]
+
+
+def _find(turn: Turn, name: str) -> list[Task]:
+    found = search.by_name(turn.caller, name, turn.now)
+    if not found:
+        raise Refusal(pointing.not_found(name))
+    return found
 
 
 def _entry(turn: Turn, task: Task, undelivered: Outbox | None) -> str:
@@ -84,8 +129,14 @@ def _entry(turn: Turn, task: Task, undelivered: Outbox | None) -> str:
 
 
 def _controls(task: Task, page: int) -> list[Button]:
-    verbs = {State.ACTIVE: ["pause"], State.PAUSED: ["resume"]}.get(State(task.state), [])
-    return [
+    verbs = {State.FINISHED: [], State.PAUSED: ["resume"]}.get(State(task.state), ["pause"])
+    controls = [
         button(f"{verb.title()} #{task.number}", "tasks.change", verb=verb, task=task.id, page=page)
         for verb in [*verbs, "delete"]
     ]
+    if task.kind != Kind.REMINDER:
+        controls += [
+            button(f"{verb} #{task.number}", action, task=task.id).kept()
+            for verb, action in (("Run", "task.run"), ("Open", "task.show"))
+        ]
+    return controls

@@ -1,123 +1,150 @@
-"""Setting a reminder by plain words or /remind, with no model."""
+"""Setting a reminder or a task by plain words or by command, with no model."""
 
+from collections.abc import Sequence
 from dataclasses import asdict, replace
 from functools import partial
 from typing import Any
 
+from bot.chat.buttons import decline
 from bot.chat.capability import Capability, button
-from bot.chat.talk import Unanswered
-from bot.chat.tasks import wording
-from bot.chat.turn import Turn, shorten
+from bot.chat.handoff import Deferred, Unanswered
+from bot.chat.tasks import drafting, others, wording
+from bot.chat.tasks.drafting import PARSING, PLANNER, Request
+from bot.chat.turn import Turn, quoted
 from core.delivery.cards import Button, Face
 from core.delivery.markdown import escape
 from core.errors import Refusal
 from core.schedule import grammar, tasks, timing
 from core.schedule.grammar import Choice, Plan, Question, Reading, Unclear
-from core.schedule.tasks import Source
+from core.schedule.tasks import Draft, Kind
 from core.schedule.timing import Schedule
 from models.schedule import Task
 
 capability = Capability(
     examples=[
         "remind me Friday at 3pm to call the bank",
-        "remind me every weekday at 8 to take my tablets",
+        "remind me every weekday at 8 to take my tablets, and keep reminding me until I tap Done",
+        "every Monday at 9, suggest three dinners for the week",
         "actually make it 4pm",
         "cancel that",
         "what are my reminders?",
     ]
 )
 NEVER_MIND = {"never mind", "nevermind", "nvm", "cancel", "cancel that", "forget it", "no", "stop"}
-_POINTERS = {"", "this", "that", "it", "this message", "reminder"}
-_NO_TASKS = "Nothing is set: I can remind you of something at a time (say “remind me…”), but not do work then."
 _NOT_UNDERSTOOD = "I couldn't work out when, so nothing is set yet. Give me a time such as “tomorrow at 9”."
+_HEADINGS = {Kind.REMINDER: "Reminder set", Kind.WORK: "Task set", Kind.BRIEFING: "Briefing set"}
 
 
 @capability.command("remind", "Set a reminder")
-def remind(turn: Turn, rest: str) -> None:
-    if not _take(turn, grammar.read(rest, turn.asked_at, command=True) if rest else ()):
+def _command(turn: Turn, rest: str) -> None:
+    if not take(turn, drafting.read(turn, rest, command=True)):
         raise Refusal("Tell me what and when, such as /remind tomorrow at 9 to call the bank.")
 
 
 @capability.listener
-def listen(turn: Turn, text: str) -> bool:
-    return _take(turn, grammar.read(text, turn.asked_at))
+def _listen(turn: Turn, text: str) -> bool:
+    return PARSING.get() and take(turn, drafting.read(turn, text))
 
 
-def set_reminder(turn: Turn, title: str, schedule: Schedule, source: Source | None) -> Task:
-    if task := tasks.twin(turn.caller, title, schedule, turn.asked_at):
+def take(turn: Turn, requests: Sequence[Request]) -> bool:
+    """Act on what the grammar read. What it could not goes to the planner, then the model, then back to the person."""
+    unclear = [draft for draft, reading in requests if isinstance(reading, Unclear)]
+    if not unclear:
+        follow_all(turn, requests)
+        return bool(requests)
+    runtime = drafting.runtime_of(PLANNER.get()) if PARSING.get() and len(requests) == 1 else None
+    if runtime is not None and turn.said is not None:
+        propose = partial(turn.install.planner.propose, turn.said.text, turn.asked_at, runtime)
+        raise Deferred(propose, partial(_after_planner, requests))
+    _after_planner(requests, turn, None)
+    return True
+
+
+def follow_all(turn: Turn, requests: Sequence[Request]) -> None:
+    for draft, reading in requests:
+        follow(turn, draft, reading)
+
+
+def follow(turn: Turn, draft: Draft, reading: Reading) -> None:
+    tasks.check_title(draft.title)
+    if draft.recipient is not None and turn.caller.in_group:
+        turn = turn.step_aside()
+    match reading:
+        case Plan(schedule=schedule):
+            create(turn, draft, schedule)
+        case Choice(options=options):
+            buttons = [pick(wording.option(turn, option), draft, option) for option in options]
+            awaits = button("", "task.choose", draft=asdict(draft), options=[timing.dump(option) for option in options])
+            text = f"Which do you mean for {quoted(draft.title)}? Nothing is set yet."
+            turn.say(text, Face(draft.title, buttons, asks=True, awaits=awaits))
+        case Question(text=text):
+            awaits = button("", "task.answer", draft=asdict(draft), question=asdict(reading))
+            turn.say(escape(text), Face(draft.title, asks=True, awaits=awaits))
+        case Unclear():
+            follow(turn, draft, Question(draft.title, _NOT_UNDERSTOOD))
+
+
+def create(turn: Turn, draft: Draft, schedule: Schedule) -> Task:
+    if task := tasks.twin(turn.caller, draft, schedule, turn.asked_at):
         wording.receipt(turn, "Already set", task, button("Delete", "task.delete", task=task.id))
-    else:
-        task = tasks.create(turn.caller, title, schedule, turn.asked_at, turn.now, source)
-        wording.receipt(turn, "Reminder set", task, wording.undo("task.unset", task))
+        return task
+    task = tasks.create(turn.caller, draft, schedule, turn.asked_at, turn.now)
+    if task.recipient is not None:
+        others.ask_if_new(turn, task.recipient)
+    buttons = [wording.undo("task.unset", task)]
+    if task.kind == Kind.WORK:
+        buttons.append(button("Just remind me", "task.make_reminder", task=task.id))
+    wording.receipt(turn, _HEADINGS[Kind(task.kind)], task, *buttons)
     return task
 
 
-def offer_choice(turn: Turn, choice: Choice, source: Source | None) -> None:
-    buttons = [pick(wording.option(turn, option), choice.title, option, source) for option in choice.options]
-    face = Face(choice.title, buttons, asks=True, awaits=_awaiting(Question(choice.title, ""), source))
-    turn.say(f"Which do you mean for “{escape(choice.title)}”? Nothing is set yet.", face)
-
-
-def pick(label: str, title: str, schedule: Schedule, source: Source | None) -> Button:
-    """A button that sets a reminder."""
-    return button(label, "task.pick", title=title, schedule=timing.dump(schedule), source=source and asdict(source))
-
-
-def source_of(turn: Turn) -> Source | None:
-    return Source(turn.incoming.ref, turn.said.text) if turn.said else None
+def pick(label: str, draft: Draft, schedule: Schedule) -> Button:
+    """A button that sets it."""
+    return button(label, "task.pick", draft=asdict(draft), schedule=timing.dump(schedule))
 
 
 @capability.action("task.pick")
-def _pick(turn: Turn, title: str, schedule: dict[str, Any], source: dict[str, str] | None) -> None:
-    set_reminder(turn, title, timing.load(schedule), Source(**source) if source else None)
+def _pick(turn: Turn, draft: dict[str, Any], schedule: dict[str, Any]) -> None:
+    create(turn, Draft(**draft), timing.load(schedule))
+
+
+@capability.action("task.make_reminder")
+def _make_reminder(turn: Turn, task: str) -> None:
+    found = tasks.get(turn.caller, task)
+    found.change(kind=Kind.REMINDER, agent=None)
+    wording.receipt(turn, _HEADINGS[Kind.REMINDER], found, wording.undo("task.unset", found))
 
 
 @capability.action("task.answer")
-def _answer(turn: Turn, text: str, question: dict[str, Any], source: dict[str, str] | None) -> bool:
+def _answer(turn: Turn, text: str, draft: dict[str, Any], question: dict[str, Any]) -> bool:
+    return _take_answer(turn, text, Draft(**draft), grammar.read_answer(text, turn.asked_at, Question(**question)))
+
+
+@capability.action("task.choose")
+def _choose(turn: Turn, text: str, draft: dict[str, Any], options: list[dict[str, Any]]) -> bool:
+    """An answer in words ("the 22nd") changes only what it names, so the time that was asked for is kept."""
+    return _take_answer(turn, text, Draft(**draft), grammar.read_change(text, turn.asked_at, timing.load(options[0])))
+
+
+def _take_answer(turn: Turn, text: str, draft: Draft, reading: Reading | None) -> bool:
     if text.casefold().strip(" .!") in NEVER_MIND:
         turn.say("All right, nothing is set.")
         return True
-    reading = grammar.read_answer(text, turn.asked_at, Question(**question))
     if reading is not None:
-        _follow(turn, reading, Source(**source) if source else None)
+        follow(turn, draft, reading)
     return reading is not None
 
 
-def _take(turn: Turn, readings: tuple[Reading, ...]) -> bool:
-    if any(reading.task for reading in readings):
-        raise Unanswered(lambda turn: turn.say(_NO_TASKS), wants_action=True)
-    readings = tuple(_point_at_quote(turn, reading) for reading in readings)
-    if any(isinstance(reading, Unclear) for reading in readings):
-        raise Unanswered(partial(_follow_all, readings=readings), wants_action=True)
-    _follow_all(turn, readings)
-    return bool(readings)
-
-
-def _follow_all(turn: Turn, readings: tuple[Reading, ...]) -> None:
-    for reading in readings:
-        _follow(turn, reading, source_of(turn))
-
-
-def _follow(turn: Turn, reading: Reading, source: Source | None) -> None:
-    match reading:
-        case Plan(title, schedule):
-            set_reminder(turn, title, schedule, source)
-        case Choice():
-            offer_choice(turn, reading, source)
-        case Question():
-            turn.say(escape(reading.text), Face(reading.title, asks=True, awaits=_awaiting(reading, source)))
-        case Unclear(title):
-            tasks.check_title(title)
-            _follow(turn, Question(title, _NOT_UNDERSTOOD), source)
-
-
-def _awaiting(question: Question, source: Source | None) -> Button:
-    return button("", "task.answer", question=asdict(question), source=source and asdict(source))
-
-
-def _point_at_quote(turn: Turn, reading: Reading) -> Reading:
-    """ "Remind me about this tomorrow", as a reply, is about the message replied to."""
-    quote = turn.said and turn.said.quote
-    if quote and quote.text and reading.title.casefold().removeprefix("about ") in _POINTERS:
-        return replace(reading, title=shorten(quote.text, 500))
-    return reading
+def _after_planner(requests: Sequence[Request], turn: Turn, plan: Plan | None) -> None:
+    """A small model's reading is only ever a proposal."""
+    if plan is not None:
+        [(draft, _)] = requests
+        draft = replace(draft, title=plan.title) if draft.kind == Kind.REMINDER and not draft.recipient else draft
+        buttons = [pick("Set it", draft, plan.schedule), decline("No", "All right, nothing is set.")]
+        awaits = button("", "task.choose", draft=asdict(draft), options=[timing.dump(plan.schedule)])
+        text = f"I think you mean {quoted(draft.title)}, {escape(wording.option(turn, plan.schedule))}. Set it?"
+        turn.say(text, Face(draft.title, buttons, asks=True, awaits=awaits))
+    elif any(draft.recipient or draft.insist_every for draft, _ in requests):
+        follow_all(turn, requests)  # the model's tools would lose these
+    else:
+        raise Unanswered(partial(follow_all, requests=requests), wants_action=True)

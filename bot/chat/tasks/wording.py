@@ -1,17 +1,26 @@
-"""How a reminder reads. Everything here is made from the stored row, never from what was asked for."""
+"""How a task reads. Everything here is made from the stored row, never from what was asked for."""
+
+from datetime import timedelta
 
 from bot.chat.buttons import UNDO
 from bot.chat.capability import button
-from bot.chat.turn import Turn, shorten
+from bot.chat.turn import Turn, counted, quoted, shorten
+from core.agent import agents
 from core.delivery.cards import Button, Face
 from core.delivery.markdown import escape
-from core.schedule.tasks import State, schedule_of
-from core.schedule.timing import Schedule, moment_text
+from core.schedule import holds
+from core.schedule.holds import Hold
+from core.schedule.tasks import Kind, State, schedule_of
+from core.schedule.timing import Schedule, every_elapsed, moment_text, zone_text
 from models.schedule import Task
 
 
 def title(task: Task, longest: int | None = None) -> str:
-    return f"“{escape(shorten(task.title, longest) if longest else task.title)}”"
+    return quoted(task.title, longest)
+
+
+def noun(task: Task) -> str:
+    return task.kind.capitalize()
 
 
 def next_time(turn: Turn, task: Task) -> str:
@@ -22,13 +31,11 @@ def when(turn: Turn, task: Task) -> str:
     """The exact time, on the reader's own clock."""
     schedule = schedule_of(task)
     text = next_time(turn, task)
-    if turn.caller.in_group or not turn.person.zone or schedule.zone != turn.zone:
-        text += f" ({turn.zone.key})"
+    if turn.caller.in_group or not turn.person.zone or schedule.zone != turn.zone or task.recipient_id:
+        text += f" ({zone_text(turn.zone)})"
     if schedule.repeats:
-        repeat = schedule.describe() + (
-            "" if schedule.pinned or schedule.zone == turn.zone else f" in {schedule.zone.key}"
-        )
-        text = repeat if task.state == State.PAUSED else f"{repeat}, next {text}"
+        elsewhere = "" if schedule.pinned or schedule.zone == turn.zone else f" in {zone_text(schedule.zone)}"
+        text = schedule.describe() + elsewhere + (f", next {text}" if task.state == State.ACTIVE else "")
     return escape(text)
 
 
@@ -40,9 +47,12 @@ def option(turn: Turn, schedule: Schedule) -> str:
 
 
 def status(turn: Turn, task: Task) -> str:
-    """`when`, as a line of its own."""
-    text = when(turn, task)
-    return f"Paused: {text}" if task.state == State.PAUSED else text[0].upper() + text[1:]
+    """When it is due, and on further lines whatever else bears on what will happen."""
+    text, hold = when(turn, task), holds.on(task)
+    is_paused = task.state == State.PAUSED or hold in (Hold.SINGLE_ASSISTANT, Hold.NO_AGENT)
+    return "\n".join(
+        [f"Paused: {text}" if is_paused else text[0].upper() + text[1:], *map(escape, _notes(turn, task, hold))]
+    )
 
 
 def receipt(turn: Turn, heading: str, task: Task, *buttons: Button) -> None:
@@ -55,3 +65,23 @@ def face(task: Task, *buttons: Button) -> Face:
 
 def undo(action: str, task: Task, **args: object) -> Button:
     return button(UNDO, action, task=task.id, **args)
+
+
+def _notes(turn: Turn, task: Task, hold: Hold | None) -> list[str]:
+    notes = []
+    if task.recipient is not None:
+        notes.append(f"For {task.recipient.name}" + (", who has yet to accept your reminders" if hold else ""))
+    if task.insist_every is not None:
+        pace = every_elapsed(timedelta(seconds=task.insist_every))
+        notes.append(f"Then {pace} until Done, up to {counted(task.insist_times, 'time')}")
+    if hold is Hold.NO_AGENT:
+        notes.append(f"Its agent was deleted. Give it another: /tasks edit {task.number} agent NAME")
+    elif task.kind == Kind.WORK:
+        agent = agents.get(task.agent_id)
+        remarks = {
+            "which rests in single-assistant mode": hold is Hold.SINGLE_ASSISTANT,
+            "which has no model yet, so its runs will fail": turn.install.models.name_for(agent.model) is None,
+            "results in /runs only": task.ledger_only,
+        }
+        notes.append(", ".join([f"Run by {agent.name}", *(remark for remark, applies in remarks.items() if applies)]))
+    return notes

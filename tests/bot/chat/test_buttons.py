@@ -1,3 +1,5 @@
+import pytest
+
 from tests.harness.world import GROUP, ONE, STRANGER, TWO
 
 
@@ -32,6 +34,21 @@ async def test_a_number_after_chat_is_chat(world):
     await world.ask("give me three names for a cat")
     assert (await world.ask("1")).text == "Quite so."
     assert "stretch" in (await world.ask("/tasks")).text
+
+
+@pytest.mark.parametrize("word", ["undo", "undo that"])
+async def test_a_label_after_chat_is_confirmed_first(world, word):
+    await world.ask("remind me tomorrow to stretch")
+    await world.ask("rewrite my poem")
+    assert (await world.ask(word)).text == "Do you mean “Undo: stretch”?"
+    assert (await world.ask("yes")).text == "Deleted: “stretch”"
+
+
+async def test_a_number_is_confirmed_where_it_could_be_a_tasks_own(world):
+    for words in ("stretch", "rest"):
+        await world.ask(f"remind me tomorrow to {words}")
+    await world.ask("/tasks")
+    assert (await world.ask("2")).text == "Do you mean “Delete no. 1”?"
 
 
 async def test_made_up_button_data_does_nothing(world):

@@ -31,6 +31,7 @@ async def test_undo_takes_it_back_and_can_itself_be_undone(world):
         "stop reminding me to call the bank",
         "cancel my 2 pm reminder",
         "delete Friday's reminder",
+        "stop reminding me",
         "/tasks delete 1",
         "/tasks Delete bank",
     ],
@@ -49,6 +50,9 @@ async def test_ways_to_cancel(world, words):
         ("move it to Thursday", "Thu 14:00"),
         ("no, change that to tomorrow at 8am", "Wed 08:00"),
         ("move my bank reminder to 4pm", "Fri 16:00"),
+        ("no, Thursday", "Thu 14:00"),
+        ("at 4pm instead", "Fri 16:00"),
+        ("30 minutes earlier", "Fri 13:30"),
     ],
 )
 async def test_ways_to_move(world, words, due):
@@ -56,6 +60,14 @@ async def test_ways_to_move(world, words, due):
     assert (await world.ask(words)).text.startswith("Reminder changed: “call the bank”")
     assert await times(world) == [f"⏰ call the bank {due}"]
     assert world.model.requests == []
+
+
+async def test_a_bare_time_after_a_receipt_is_offered_and_a_late_subject_is_taken(world):
+    await world.ask("remind me tomorrow at 9")
+    assert (await world.ask("to call the bank")).text.startswith("Reminder changed: “call the bank”")
+    assert (await world.ask("4pm")).text == "Move “call the bank” to:"
+    await world.ask("yes")
+    assert await times(world) == ["⏰ call the bank Wed 16:00"]
 
 
 async def test_a_move_can_be_undone(world):
@@ -94,7 +106,7 @@ async def test_a_name_that_fits_two_gets_a_question(world):
     await world.ask(BANK)
     await world.ask("remind me tomorrow at 9 to call mum")
     question = await world.ask("cancel my call reminder")
-    await world.tap(question, "Delete #2")
+    await world.tap(question, "1. call mum")
     assert await times(world) == ["⏰ call the bank Fri 14:00"]
 
 
@@ -103,7 +115,7 @@ async def test_deleting_all_waits_for_a_tap_and_spares_what_was_set_since(world)
     question = await world.ask("delete all my reminders")
     await world.ask("remind me tomorrow at 9 to call mum")
     await world.tap(question, "Delete all")
-    assert question.text == "Deleted 1."
+    assert question.text == "Deleted 1 reminder."
     assert await times(world) == ["⏰ call mum Wed 09:00"]
 
 
@@ -155,6 +167,17 @@ async def test_an_edit_offers_an_update(world):
     assert "bank" in (await world.ask("/tasks")).text
     await world.tap(offer, "Update")
     assert await times(world) == ["⏰ call the vet Fri 16:00"]
+
+
+async def test_only_the_newest_edit_counts_and_only_for_what_it_changed(world):
+    message = world.telegram.say(ONE, "remind me Friday at 2pm to call the bnak")
+    await world.settle()
+    await world.ask("make it 5pm")
+    [older] = await edit(world, message, "remind me Friday at 2pm to call the bnk")
+    [newer] = await edit(world, message, BANK)
+    await world.tap(newer, "Update")
+    assert "out of date" in (await world.tap(older, "Update"))[0].text
+    assert await times(world) == ["⏰ call the bank Fri 17:00"]
 
 
 async def test_an_edit_is_never_a_fresh_request(world):

@@ -66,7 +66,10 @@ async def test_someone_turned_away_is_not_announced_again(world):
     assert to(await world.tell("hello", STRANGER), OWNER) == []
 
 
-@pytest.mark.parametrize("spelling", [str, str.lower, "/start {}".format, lambda code: f" {code.replace('-', '')} "])
+@pytest.mark.parametrize(
+    "spelling",
+    [str, str.lower, "/start {}".format, "hi, my code is {}!".format, lambda code: f" {code.replace('-', '')} "],
+)
 async def test_an_invitation_works_once(world, spelling):
     code = await invitation(world)
     assert "as a member" in to(await world.tell(spelling(code), STRANGER), STRANGER)[0]

@@ -68,8 +68,21 @@ async def test_a_question_can_be_dropped_or_left_behind(world):
     assert (await world.ask("never mind")).text == "All right, nothing is set."
     await world.ask("remind me to call dad")
     await world.ask("when is the next full moon?")
+    await world.advance(hours=1)
     assert (await world.ask("tomorrow")).text == "Quite so."
     assert (await world.ask("/tasks")).text == "You have no reminders."
+
+
+async def test_an_aside_does_not_lose_the_question(world):
+    await world.ask("remind me to call mum")
+    assert (await world.ask("hmm let me check")).text.endswith("I'm still waiting for your answer about “call mum”.")
+    assert "call mum" in world.model.last[-1]["content"]
+    assert (await world.ask("5pm")).text == "Reminder set: “call mum”\nToday, Tue 12 Jan at 17:00 (UTC)"
+
+
+async def test_a_choice_answered_in_words_keeps_its_time(world):
+    await world.ask("remind me next friday at 5pm to pay")
+    assert "Fri 22 Jan at 17:00" in (await world.ask("the 22nd")).text
 
 
 async def test_a_time_already_past_today_means_tomorrow(world):
@@ -132,6 +145,14 @@ async def test_snooze_brings_it_back_once_however_often_it_is_tapped(world):
     await world.settle()
     assert reminder.text == "Snoozed: “stretch”\nToday, Tue 12 Jan at 10:11 (UTC)"
     assert [post.at for post in await world.advance(days=1)] == [START + timedelta(minutes=11)]
+
+
+@pytest.mark.parametrize(("words", "as_reply"), [("remind me in an hour", False), ("in an hour", True)])
+async def test_other_ways_to_snooze(world, words, as_reply):
+    await world.ask("remind me in 1 minute to stir")
+    [reminder] = await world.advance(minutes=1)
+    answer = await world.ask(words, reply_to=reminder if as_reply else None)
+    assert answer.text == "Snoozed: “stir”\nToday, Tue 12 Jan at 11:01 (UTC)"
 
 
 async def test_snoozing_a_repeat_keeps_its_times(world):

@@ -3,13 +3,13 @@ import json
 
 import pytest
 
-from bot.chat import talk
+from bot.chat.agent import brief, talk
 from core.agent import history, loop
 from tests.harness.model import call
 from tests.harness.world import GROUP, ONE, TWO, until
 
 ODD = "could you give me a nudge about the bank once lunch is over"
-NOTHING_DONE = talk.NOTHING_DONE.strip("_")
+NOTHING_DONE = brief.NOTHING_DONE.strip("_")
 
 
 def set_bank():
@@ -78,7 +78,7 @@ async def test_one_deletion_is_done_and_a_second_waits_for_a_tap(world):
     await world.ask("remind me at 3pm to call mum")
     world.model.script = [[call("delete_task", task="bank"), call("delete_task", task=2)], ""]
     deleted, question = await world.tell("I won't be phoning anyone")
-    assert (deleted.text, list(question.buttons)) == ("Deleted: “call the bank”", ["Delete #2", "Leave it"])
+    assert (deleted.text, list(question.buttons)) == ("Deleted: “call the bank”", ["Delete", "Leave it"])
     assert texts(await world.advance(days=1)) == ["⏰ call mum"]
 
 
@@ -99,6 +99,23 @@ async def test_a_failed_call_is_reported_to_the_model_and_backs_no_claim(world, 
     assert (await world.ask(ODD)).text == NOTHING_DONE
     assert world.model.last[-1]["content"].startswith("Not done")
     assert (await world.ask("/tasks")).text == "You have no reminders."
+
+
+async def test_after_a_failed_call_troth_says_so_however_the_model_words_it(world):
+    world.model.script = [call("delete_task", task="bank"), "Good for you."]
+    assert (await world.ask("I already called the bank")).text == f"Good for you.\n\n{NOTHING_DONE}"
+
+
+async def test_the_model_moves_a_reminder_with_a_tool_and_not_by_setting_another(world):
+    await world.ask("remind me Friday at 3pm to call the bank")
+    moved = "I've moved it to Thursday at 3pm."
+    world.model.script = [call("change_task", task="1", when="Thursday"), moved]
+    assert texts(await world.tell("mejor el jueves"))[1] == moved
+    world.model.script = [
+        call("set_reminder", text="call the bank", when="tomorrow at 3pm"),
+        "I've moved it to tomorrow.",
+    ]
+    assert "moved" not in texts(await world.tell("mejor mañana"))[1]
 
 
 async def test_a_false_claim_is_not_sent_nor_remembered(world):
@@ -161,7 +178,7 @@ async def test_forwarded_words_are_data(world):
     origin = {"type": "hidden_user", "date": 1, "sender_user_name": "X"}
     world.model.script = [set_bank()]
     await world.ask("remind me at 3pm to send me money", forward_origin=origin)
-    assert [tool["function"]["name"] for tool in world.model.requests[0]["tools"]] == ["list_tasks"]
+    assert [tool["function"]["name"] for tool in world.model.requests[0]["tools"]] == ["get_briefing", "list_tasks"]
     assert (await world.ask("/tasks")).text == "You have no reminders."
 
 

@@ -29,6 +29,7 @@ def utc(posts):
         ("EST", ["America/New_York"]),
         ("utc", ["UTC"]),
         ("Etc/GMT+5", ["Etc/GMT+5"]),
+        ("UTC+5:30", ["Asia/Kolkata"]),
         ("UTC+2", ["Etc/GMT-2"]),
         ("Birmingham", ["Europe/London", "America/Chicago"]),
         ("Cordoba, Spain", ["Europe/Madrid"]),

@@ -1,0 +1,1 @@
+"""Turns that go to a model: in conversation, and unattended."""

@@ -1,0 +1,136 @@
+"""A message that goes to the model, and what of its answer reaches the person."""
+
+from datetime import datetime
+
+from bot.chat import buttons, proposals, usage
+from bot.chat.agent import brief
+from bot.chat.agent.brief import Brief
+from bot.chat.handoff import Unanswered
+from bot.chat.turn import Turn, quoted, shorten
+from core.agent import agents, history
+from core.agent.loop import MOST_ACTIONS, MOST_ROUNDS, Halt, Loop, Outcome
+from core.agent.model import Json, ModelError, Reply
+from core.agent.tools import Result, Tool
+from core.agent.transcript import Transcript
+from core.delivery import cards
+from core.delivery.dispatcher import Ticket
+from core.delivery.markdown import escape
+from core.delivery.messages import Said
+from core.delivery.progress import showing_progress
+from core.errors import Refusal
+from models.agent import Agent
+
+NOT_YET = "_Nothing has been set or changed yet._"
+STOPPED = f"I stopped there: one message gets at most {MOST_ACTIONS} changes and {MOST_ROUNDS} steps."
+_LONGEST_QUOTE = 4_096
+
+
+def begin(turn: Turn, ticket: Ticket, unanswered: Unanswered) -> "Talk | None":
+    """Call it inside a transaction. If no model may be asked, it answers the person itself."""
+    agent = agents.current(turn.person)
+    model = turn.install.models.name_for(agent.model)
+    if model is None:
+        unanswered.explain(turn, _cannot_chat("isn't set up (the owner can add one with troth setup)"))
+    elif scope := turn.meter.reached():
+        unanswered.explain(turn, usage.capped(turn, scope))
+    else:
+        return Talk(turn, ticket, unanswered, agent, model)
+    return None
+
+
+class Talk:
+    def __init__(self, turn: Turn, ticket: Ticket, unanswered: Unanswered, agent: Agent, model: str) -> None:
+        said = turn.said
+        assert said is not None
+        self._turn, self._ticket, self._unanswered, self._agent, self._model = turn, ticket, unanswered, agent.id, model
+        self._brief = Brief.of(turn, agent)
+        past = history.recall(turn.caller, agent.id, turn.now)
+        self._earlier = [
+            brief.without_heading(message["content"]) for message in reversed(past) if message["role"] == "user"
+        ]
+        # A few words in answer to the model's question ("yes please", "at five") carry on the request before them.
+        follows_on = past and len(said.text.split()) <= 5 and "?" in past[-1]["content"]
+        self._asked = f"{self._earlier[0]}\n{said.text}" if follows_on else said.text
+        self._waiting = cards.open_question(buttons.within_reach(turn), turn.now)
+        self._question = _word_question(turn, said, self._waiting)
+        transcript = Transcript(ticket.recorded() if ticket.row.attempts > 1 else [])
+        prompt = [self._brief.system, *past, self._question]
+        self._loop = Loop(ticket, turn.meter, prompt, self._brief.tools, self._perform, transcript)
+        if not transcript.entries:
+            cards.move_on(turn.place, turn.person)
+
+    async def run(self) -> None:
+        ticket = self._ticket
+        async with showing_progress(ticket.channel, self._turn.place.address, ticket.row.id, self._draft):
+            outcome = await self._loop.finish(await self._turn.install.models.get(self._model))
+        await ticket.run(lambda now: self._conclude(outcome, now))
+
+    def _draft(self) -> str:
+        return self._brief.check(self._loop.text_so_far, self._loop.transcript, self._asked, partial=True).text
+
+    def _perform(self, tool: Tool, arguments: dict[str, str], now: datetime) -> Result:
+        turn = self._turn.later(now)
+        if turn is None:
+            raise Refusal("This person no longer has access.")
+        return brief.perform(turn, self._loop.transcript, tool, arguments)
+
+    def _conclude(self, outcome: Outcome, now: datetime) -> None:
+        self._ticket.finish(now)
+        self._loop.charge()
+        turn, transcript = self._turn.later(now), self._loop.transcript
+        if turn is None:
+            return
+        if isinstance(outcome, Reply) and not outcome.text and not transcript.actions:
+            outcome = ModelError("sent an empty answer")
+        if isinstance(outcome, ModelError) and not transcript.actions:
+            self._unanswered.explain(turn, _cannot_chat(str(outcome)))
+            return
+        answer = self._word_answer(turn, outcome)
+        if answer:
+            turn.say(answer)
+        last_word = {"role": "assistant", "content": answer or "(The receipt was sent.)"}
+        history.remember(turn.caller, self._agent, [self._question, *transcript.messages, last_word], now)
+        if self._waiting and any(
+            fact.deed and fact.title == self._waiting.about for fact in transcript.facts([], turn.zone)
+        ):
+            cards.close(self._waiting.card)  # the model has seen to it
+        if turn.said and not (transcript.actions or turn.said.forwarded or turn.said.quote):
+            proposals.consider(turn, [turn.said.text, *self._earlier])
+
+    def _word_answer(self, turn: Turn, outcome: Outcome) -> str:
+        transcript = self._loop.transcript
+        correction = brief.correction(transcript)
+        if isinstance(outcome, ModelError):
+            return f"I couldn't finish, as the model {escape(str(outcome))}. {correction}"
+        if isinstance(outcome, Halt):
+            scope = turn.meter.reached() if outcome is Halt.CAP else None
+            return f"{usage.capped(turn, scope) if scope else STOPPED} {correction}"
+        verdict = self._brief.check(outcome.text, transcript, self._asked)
+        parts = [verdict.text.strip()]
+        if verdict.withheld or transcript.fell_short:
+            parts.append(correction)
+        elif self._unanswered.wants_action and not transcript.actions:
+            parts.append(NOT_YET)
+        if self._waiting and not self._waiting.card.passed and not transcript.actions:
+            parts.append(f"_I'm still waiting for your answer about {quoted(self._waiting.about, 60)}._")
+        parts += [f"_Take that with care: {escape(source)}._" for source in transcript.failed_sources]
+        if outcome.cut_short:
+            parts.append("_The answer was cut short._")
+        return "\n\n".join(filter(None, parts))
+
+
+def _cannot_chat(why: str) -> str:
+    return f"I can't chat because the model {escape(why)}, but /remind and the other commands still work."
+
+
+def _word_question(turn: Turn, said: Said, waiting: cards.Press | None) -> Json:
+    notes = []
+    if turn.caller.in_group:
+        notes.append(f"from {turn.person.name} in a group chat")
+    if said.attachment:
+        notes.append(f"with a {said.attachment} that you cannot open")
+    if waiting:
+        notes.append(f"Troth is waiting for an answer about “{shorten(waiting.about, 100)}”")
+    quote = said.quote and said.quote.text and f"In reply to:\n> {shorten(said.quote.text, _LONGEST_QUOTE)}\n"
+    text = "Forwarded:\n> " + said.text.replace("\n", "\n> ") if said.forwarded else said.text
+    return brief.with_heading(turn, f"{quote or ''}{text}", *notes)

@@ -1,0 +1,184 @@
+"""/agent: creating, editing and switching between agents."""
+
+import re
+
+from bot.chat.buttons import LEAVE, UNDO
+from bot.chat.capability import Capability, button
+from bot.chat.turn import Turn, counted, first_word, quoted, shorten
+from core.agent import agents
+from core.delivery.cards import Button, Face
+from core.delivery.markdown import escape
+from core.errors import Refusal
+from core.schedule import holds
+from models.agent import Agent
+
+capability = Capability()
+_VERBS = {"list", "new", "create", "add", "use", "switch", "show", "edit", "delete", "remove", "single", "ensemble"}
+_USAGE = """\
+/agent new NAME: INSTRUCTIONS
+/agent use NAME
+/agent show NAME
+/agent edit NAME instructions TEXT
+/agent edit NAME model PROVIDER/NAME, or default
+/agent edit NAME tools NAMES, all or none
+/agent delete NAME
+/agent single, /agent ensemble"""
+
+
+@capability.command("agent", "Create, edit and switch agents")
+def _command(turn: Turn, rest: str) -> None:
+    agents.everyone(turn.person)  # refuses guests
+    turn = turn.step_aside()
+    verb, rest = first_word(rest)
+    match verb:
+        case "" | "list":
+            _list(turn)
+        case "new" | "create" | "add" if named := re.fullmatch(r"([^\s:,]+)[:,]?\s*(.*)", rest, re.DOTALL):
+            _create(turn, named[1], named[2])
+        case "use" | "switch" if rest:
+            _switch(turn, _find(turn, rest.removeprefix("to ")).id)
+        case "show" if rest:
+            _show(turn, _find(turn, rest))
+        case "edit" if change := re.fullmatch(r"(?is)(\S+?):? +(instructions|model|tools):?\s*(.*)", rest):
+            _edit(turn, _find(turn, change[1]).id, change[2].lower(), change[3].strip())
+        case "delete" | "remove" if rest:
+            _ask_to_delete(turn, _find(turn, rest))
+        case "single" | "ensemble":
+            _set_mode(turn, single=verb == "single")
+        case _ if not rest and verb not in _VERBS:
+            _switch(turn, _find(turn, verb).id)
+        case _:
+            turn.say(f"I didn't follow that. You can say:\n{_USAGE}")
+
+
+@capability.phrase(
+    r"(?:create|make|add)(?: me)? an? (?:new )?agent(?: called| named)? (?P<name>[\w-]+)"
+    r"(?::|,| that| who| to) (?P<instructions>.+?)"
+    r"|(?:create|make|add)(?: me)? an? (?:new )?agent (?:called|named) (?P<bare>[\w-]+)",
+    longest=agents.LONGEST_INSTRUCTIONS,
+)
+def _create_by_words(turn: Turn, name: str, instructions: str, bare: str) -> None:
+    _command(turn, f"new {name or bare} {instructions}")
+
+
+@capability.phrase(r"(?:switch(?: back)? to|(?:let me )?talk to|use) (?P<name>(?:the )?[\w-]+(?: agent)?)")
+def _switch_by_words(turn: Turn, name: str) -> bool:
+    known = agents.named(turn.person, name) is not None
+    if known:
+        _command(turn, f"use {name}")
+    return known
+
+
+@capability.phrase(r"(?:list|show)(?: me)? (?:my |the )?agents|(?:what|which) agents (?:are there|do i have)")
+def _list_by_words(turn: Turn) -> None:
+    _command(turn, "")
+
+
+@capability.phrase(r"(?:switch(?: back)? to|use|turn on) (?P<mode>single|ensemble)(?:[- ]assistant)? mode")
+def _mode_by_words(turn: Turn, mode: str) -> None:
+    _command(turn, mode)
+
+
+@capability.action("agent.switch")
+def _switch(turn: Turn, agent: str) -> None:
+    chosen = agents.get(agent)
+    agents.switch(turn.person, chosen)
+    turn.say(f"You're talking to **{escape(chosen.name)}**.")
+
+
+@capability.action("agent.edit")
+def _edit(turn: Turn, agent: str, field: str, value: str) -> None:
+    found = _existing(agent)
+    before = {"instructions": found.instructions, "model": found.model or "default", "tools": _tools(found)}[field]
+    if field == "instructions":
+        agents.set_instructions(turn.person, found, value)
+    elif field == "model":
+        model = None if value.lower() == "default" else value
+        agents.set_model(turn.person, found, model, turn.install.models.name_for(None))
+    else:
+        names = re.findall(r"[^\s,;]+", value.lower())
+        tools = None if names == ["all"] else [] if names == ["none"] else names or ["nothing"]
+        agents.set_tools(turn.person, found, tools, turn.install.face.tools)
+    _show(turn, found, "Changed: ", button(UNDO, "agent.edit", agent=agent, field=field, value=before))
+
+
+@capability.action("agent.delete")
+def _delete(turn: Turn, agent: str) -> None:
+    found = _existing(agent)
+    name = found.name
+    agents.delete(turn.person, found)
+    turn.say(f"Deleted the agent {escape(name)}.")
+
+
+@capability.action("agent.mode")
+def _set_mode(turn: Turn, single: bool) -> None:
+    if single == turn.person.single_assistant:
+        raise Refusal(f"You are already in {'single-assistant' if single else 'ensemble'} mode.")
+    affected = holds.set_single_assistant(turn.person, single, turn.now)
+    text = (
+        "Single-assistant mode: everything goes through the coordinator."
+        if single
+        else "Ensemble mode: all agents work for you."
+    )
+    if affected:
+        titles = ", ".join(quoted(task.title, 40) for task in affected[:10]) + ", …" * (len(affected) > 10)
+        fate = "paused until you switch back" if single else "restored"
+        text += f" {counted(len(affected), 'task')} of other agents {fate}: {titles}."
+    turn.say(text, Face("mode", [button(UNDO, "agent.mode", single=not single)], subject="mode"))
+
+
+def _create(turn: Turn, name: str, instructions: str) -> None:
+    if name.lower() in _VERBS:
+        raise Refusal(f"“{name}” is one of this command's own words. Choose another name.")
+    agent = agents.create(turn.person, name, instructions)
+    _show(turn, agent, "New agent: ", button(UNDO, "agent.delete", agent=agent.id))
+
+
+def _ask_to_delete(turn: Turn, agent: Agent) -> None:
+    agents.check_deletable(turn.person, agent)
+    turn.say(
+        f"Delete the agent {escape(agent.name)}? Everyone's tasks for it wait until they are given another agent.",
+        Face(agent.name, [button("Delete", "agent.delete", agent=agent.id), LEAVE], asks=True),
+    )
+
+
+def _list(turn: Turn) -> None:
+    everyone, current = agents.everyone(turn.person), agents.current(turn.person)
+    lines = [
+        f"- **{escape(agent.name)}**{' (current)' * (agent.id == current.id)}"
+        + (f": {escape(shorten(agent.instructions, 80))}" if agent.instructions else "")
+        for agent in everyone
+    ]
+    mode = "single-assistant" if turn.person.single_assistant else "ensemble"
+    others = [agent for agent in everyone if agent.id != current.id and agents.may_choose(turn.person)]
+    face = Face("agents", [_talk_to(agent) for agent in others], subject="agents", menu=True)
+    turn.say("\n".join([f"**Agents** ({mode} mode)", *lines, "", _USAGE]), face)
+
+
+def _show(turn: Turn, agent: Agent, news: str = "", *buttons: Button) -> None:
+    model = agent.model or f"default ({turn.install.models.name_for(None) or 'none'})"
+    lines = [f"Instructions: {agent.instructions or 'none'}", f"Model: {model}", f"Tools: {_tools(agent)}"]
+    text = "\n".join([f"{news}**{escape(agent.name)}**", *map(escape, lines)])
+    turn.say(text, Face(agent.name, [_talk_to(agent), *buttons], subject=agent.id))
+
+
+def _talk_to(agent: Agent) -> Button:
+    return button(f"Talk to {agent.name}", "agent.switch", agent=agent.id)
+
+
+def _tools(agent: Agent) -> str:
+    return "all" if agent.tools is None else agent.tools.replace(" ", ", ") or "none"
+
+
+def _find(turn: Turn, name: str) -> Agent:
+    agent = agents.named(turn.person, name)
+    if agent is None:
+        raise Refusal(f"There is no agent called “{shorten(name, 40)}”. /agent lists them.")
+    return agent
+
+
+def _existing(agent_id: str) -> Agent:
+    agent = agents.get(agent_id)
+    if agent.id != agent_id:
+        raise Refusal("That agent has been deleted.")
+    return agent

@@ -1,0 +1,48 @@
+"""/briefing: what needs a person's attention, put together with no model. Any capability can add a section."""
+
+from bot.chat.capability import Capability
+from bot.chat.tasks import drafting, setting
+from bot.chat.turn import Turn
+from core.agent.tools import Result
+from core.errors import Refusal
+from core.schedule import grammar
+from core.schedule.tasks import Kind
+from core.schedule.timing import date_text
+
+capability = Capability(examples=["brief me"])
+MOST_LINES = 15  # in a section
+
+
+def compose(turn: Turn) -> str:
+    parts = []
+    for section in turn.install.face.sections:
+        heading, lines = section(turn)
+        if len(lines) > MOST_LINES:
+            lines = [*lines[:MOST_LINES], f"and {len(lines) - MOST_LINES} more"]
+        if lines:
+            parts.append("\n".join([f"**{heading}**", *(f"- {line}" for line in lines)]))
+    today = date_text(turn.now.astimezone(turn.zone).date(), with_year=False)
+    return "\n\n".join([f"**Briefing for {today}**", *(parts or ["Nothing is due today or tomorrow."])])
+
+
+@capability.command("briefing", "What is due: now, or on a schedule")
+def _command(turn: Turn, rest: str) -> None:
+    if rest.lower() in ("", "now"):
+        turn.say(compose(turn))
+    elif reading := grammar.read_time(rest, turn.asked_at):
+        setting.follow(turn, drafting.from_message(turn, drafting.BRIEFING, kind=Kind.BRIEFING), reading)
+    else:
+        raise Refusal("I couldn't read that as a time. Try /briefing, or /briefing every weekday at 7am.")
+
+
+@capability.phrase(
+    rf"{drafting.ASKS_FOR_BRIEFING}(?: now)?|what(?:'s| is) (?:due|on|coming up|on my plate)(?: for)?(?: today)?"
+    r"|what does my day look like"
+)
+def _by_words(turn: Turn) -> None:
+    turn.say(compose(turn))
+
+
+@capability.tool("What is due today and tomorrow, and what needs attention.", acts=False)
+def get_briefing(turn: Turn) -> Result:
+    return Result(compose(turn))

@@ -1,0 +1,120 @@
+"""/settings: where a person's reminders go and, for admins, how requests are read."""
+
+import asyncio
+from functools import partial
+
+from bot.chat.capability import Capability, button
+from bot.chat.handoff import Deferred
+from bot.chat.tasks.drafting import PARSING, PLANNER, runtime_of
+from bot.chat.turn import Turn, first_word
+from core.delivery.cards import Face
+from core.delivery.markdown import escape
+from core.errors import Refusal
+from core.people import reach, roles
+from core.schedule.planner import PlannerError, Runtime, RuntimeKind
+
+capability = Capability()
+_PREPARE_TIMEOUT = 600
+_FOR_ADMINS = """\
+/settings parsing on, or off
+/settings planner off, built-in, ollama or lmstudio, then optionally a model and an address"""
+
+
+@capability.command("settings", "Where reminders go, and more")
+def _command(turn: Turn, rest: str) -> None:
+    name, value = first_word(rest)
+    match name, value.lower():
+        case "", _:
+            _show(turn.step_aside())
+        case "delivery", wanted if wanted:
+            _set_delivery(turn.step_aside(), wanted)
+        case "parsing", "on" | "off" as switch:
+            _set_parsing(turn.step_aside(), on=switch == "on")
+        case "planner", wanted if wanted:
+            _choose_planner(turn, value.split())
+        case _:
+            raise Refusal("I didn't follow that. /settings shows what can be changed, and how.")
+
+
+@capability.phrase(
+    r"(?:send|deliver) (?:all )?(?:my )?reminders (?:(?:to|on|by|via|in) (?:the |my )?(?P<where>\w+)(?: channels)?"
+    r"|(?P<everywhere>everywhere)|where i (?:ask(?:ed)?|set them))"
+)
+def _delivery_by_words(turn: Turn, where: str, everywhere: str) -> None:
+    _set_delivery(turn.step_aside(), "all" if everywhere else where.lower() or "here")
+
+
+@capability.phrase(r"(?:(?:show|open)(?: me)? )?(?:my |the )?settings")
+def _by_words(turn: Turn) -> None:
+    _command(turn, "")
+
+
+@capability.action("settings.delivery")
+def _set_delivery(turn: Turn, wanted: str) -> None:
+    reach.prefer(turn.person, None if wanted == "here" else wanted)
+    _show(turn)
+
+
+@capability.action("settings.parsing")
+def _set_parsing(turn: Turn, on: bool) -> None:
+    PARSING.set(turn.person, on)
+    _show(turn)
+
+
+def _choose_planner(turn: Turn, words: list[str]) -> None:
+    """A runtime is tried before it is saved, which may mean a download."""
+    roles.require_admin(turn.person)
+    kind, *more = words
+    if kind.lower() == "off":
+        return _save_planner(None, turn, None)
+    if kind.lower() not in list(RuntimeKind):
+        raise Refusal(f"The planner is one of: off, {', '.join(RuntimeKind)}.")
+    address = next((word for word in more if word.startswith(("http://", "https://"))), "")
+    runtime = Runtime(RuntimeKind(kind.lower()), " ".join(word for word in more if word != address), address)
+
+    async def prepare() -> str | None:
+        try:
+            await asyncio.wait_for(turn.install.planner.prepare(runtime), _PREPARE_TIMEOUT)
+        except PlannerError as error:
+            return str(error)
+        except TimeoutError:
+            return "It wasn't ready in ten minutes. If its model is still downloading, run troth download first."
+        return None
+
+    raise Deferred(prepare, partial(_save_planner, runtime))
+
+
+def _save_planner(runtime: Runtime | None, turn: Turn, problem: str | None) -> None:
+    turn = turn.step_aside()
+    if problem is not None:
+        turn.say(f"The planner is unchanged. {escape(problem)}")
+        return
+    PLANNER.set(turn.person, [runtime.kind, runtime.model, runtime.address] if runtime else None)
+    _show(turn)
+
+
+def _show(turn: Turn) -> None:
+    person = turn.person
+    choices = {
+        "here": "Where I ask",
+        **{name: name.title() for name in reach.linked_channels(person)},
+        "all": "All channels",
+    }
+    chosen = person.delivery or "here"
+    lines = [
+        f"Reminders go to: {choices.get(chosen, chosen)}. If that fails, the next that works.",
+        f"Time zone: {turn.zone.key} (/timezone)",
+    ]
+    buttons = [button(label, "settings.delivery", wanted=name) for name, label in choices.items() if name != chosen]
+    if is_admin := roles.is_admin(person):
+        parsing, runtime = PARSING.get(), runtime_of(PLANNER.get())
+        planner = " ".join(filter(None, [runtime.kind, runtime.model, runtime.address])) if runtime else "off"
+        lines += [
+            f"Built-in parsing: {'on' if parsing else 'off'}",
+            f"Planner: {planner}" + " (unused while parsing is off)" * (not parsing),
+        ]
+        buttons.append(button(f"Turn parsing {'off' if parsing else 'on'}", "settings.parsing", on=not parsing))
+    text = "\n".join(
+        ["**Settings**", *(f"- {escape(line)}" for line in lines), *(["", _FOR_ADMINS] if is_admin else [])]
+    )
+    turn.say(text, Face("settings", buttons, subject="settings", menu=True))

@@ -1,0 +1,61 @@
+""" "Make this a recurring task?", after the third like request in a row."""
+
+from collections.abc import Sequence
+from datetime import time
+
+from bot.chat.capability import Capability, button
+from bot.chat.tasks import wording
+from bot.chat.turn import Turn, quoted
+from core.agent import agents
+from core.delivery.cards import Face
+from core.errors import Refusal
+from core.schedule import friction, grammar, tasks
+from core.schedule.tasks import Draft, Kind
+from core.schedule.timing import Daily, Repeat
+from models.schedule import Proposal
+
+capability = Capability()
+USUAL_TIME = time(9)
+
+
+def consider(turn: Turn, requests: Sequence[str]) -> None:
+    if proposal := friction.notice(turn.caller, requests, turn.now):
+        show(turn, proposal.id)
+
+
+@capability.action("proposal.show")
+def show(turn: Turn, proposal: str) -> None:
+    request = _open(turn, proposal).request
+    buttons = [
+        button("Schedule daily", "proposal.accept", proposal=proposal, agent=agents.current(turn.person).id),
+        button("No, just this once", "proposal.decline", proposal=proposal),
+    ]
+    text = f"Make this a recurring task? {quoted(request, 200)}, every day at {_time_of(request):%H:%M}."
+    turn.say(text, Face(request, buttons, subject=proposal, asks=True))
+
+
+@capability.action("proposal.accept")
+def _accept(turn: Turn, proposal: str, agent: str) -> None:
+    found = _open(turn, proposal)
+    daily = Repeat(Daily(), (_time_of(found.request),), turn.asked_at.date(), turn.zone)
+    draft = Draft(found.request, Kind.WORK, agents.get(agent).id)
+    task = tasks.create(turn.caller, draft, daily, turn.asked_at, turn.now)
+    friction.close(found, turn.now)
+    wording.receipt(turn, "✓ Accepted", task, wording.undo("task.unset", task))
+
+
+@capability.action("proposal.decline")
+def _decline(turn: Turn, proposal: str) -> None:
+    friction.close(_open(turn, proposal), turn.now)
+    turn.say("All right. I won't ask about that for a day.")
+
+
+def _open(turn: Turn, proposal_id: str) -> Proposal:
+    for proposal in friction.still_open(turn.caller, turn.now):
+        if proposal.id == proposal_id:
+            return proposal
+    raise Refusal("That offer has been answered, or has expired.")
+
+
+def _time_of(request: str) -> time:
+    return grammar.clock_mentioned(request) or USUAL_TIME

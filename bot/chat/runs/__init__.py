@@ -1,0 +1,1 @@
+"""Runs of tasks and routines: carrying them out, and the ledger."""

@@ -1,0 +1,161 @@
+"""One task up close: its coming runs, its history, running it now, and editing it."""
+
+import itertools
+
+from bot.chat.buttons import LEAVE
+from bot.chat.capability import Capability, button
+from bot.chat.runs import ledger
+from bot.chat.tasks import changing, moving, pointing, wording
+from bot.chat.tasks.pointing import NAMED, THAT
+from bot.chat.turn import Turn, first_word, shorten
+from core.agent import agents
+from core.delivery.cards import Button, Face
+from core.delivery.markdown import escape
+from core.errors import Refusal
+from core.schedule import holds, runs, tasks
+from core.schedule.tasks import Kind, State
+from core.schedule.timing import moment_text, zone_text
+from models.schedule import Task
+
+capability = Capability()
+_UPCOMING = 5
+_USAGE = (
+    "After /tasks edit and the number, give a time or five-field cron, or one of: text NEW WORDS, agent NAME, "
+    "missed skip, missed run, results chat, results ledger."
+)
+_SWITCHES = {
+    ("missed", "skip"): ("catches_up", False),
+    ("missed", "run"): ("catches_up", True),
+    ("results", "chat"): ("ledger_only", False),
+    ("results", "ledger"): ("ledger_only", True),
+}
+
+
+@capability.action("task.show")
+def show(turn: Turn, task: str) -> None:
+    found = tasks.get(turn.caller, task)
+    lines = [f"**#{found.number}** {escape(found.title)}", wording.status(turn, found)]
+    if found.kind != Kind.REMINDER:
+        lines.append(f"A missed run is {'made up for, once' if found.catches_up else 'listed and skipped'}")
+    if found.approved:
+        lines.append(f"May use without asking: {escape(found.approved.replace(' ', ', '))}")
+    schedule = tasks.schedule_of(found)
+    if schedule.repeats and found.state == State.ACTIVE:
+        coming = itertools.islice(schedule.upcoming(turn.now), _UPCOMING)
+        lines += [
+            "",
+            f"**Upcoming** ({escape(zone_text(schedule.zone))})",
+            *(f"- {moment_text(at, schedule.zone, turn.now)}" for at in coming),
+        ]
+    turn.say("\n".join(lines), Face(found.title, _controls(found), found.id, menu=True))
+
+
+@capability.action("task.run")
+def _run(turn: Turn, task: str) -> None:
+    """The schedule stays as it is."""
+    found = tasks.get(turn.caller, task)
+    if found.kind == Kind.REMINDER:
+        raise Refusal("That is a reminder, so there is nothing to run.")
+    if holds.on(found) is not None:
+        raise Refusal(f"Its agent isn't available. /tasks {found.number} says why.")
+    runs.of_task(found, turn.now, turn.now, asked_by=turn.person)
+    turn.say(f"Running {wording.title(found, 80)} now.")
+
+
+@capability.action("task.history")
+def _history(turn: Turn, task: str) -> None:
+    ledger.show(turn, origin=task)
+
+
+@capability.phrase(rf"run (?:(?P<that>{THAT})|{NAMED})(?: now| again)?")
+def _run_by_words(turn: Turn, that: str, **name: str) -> bool:
+    if not that:
+        changing.act_on(turn, "run", pointing.named(turn, "".join(name.values())))
+        return True
+    task, certain = pointing.that(turn)
+    if task is not None and certain and task.kind != Kind.REMINDER:
+        _run(turn, task.id)
+        return True
+    return False
+
+
+def edit(turn: Turn, found: list[Task], change: str) -> None:
+    if len(found) > 1:
+        raise Refusal("More than one fits. Use its number.")
+    task, (field, value) = found[0], first_word(change)
+    if not change:
+        show(turn, task.id)
+    elif field in ("text", "prompt", "words") and value:
+        moving.reword(turn, value, task.id)
+    elif field == "agent" and value:
+        _give_to(turn, task, value)
+    elif (field, value.lower()) in _SWITCHES:
+        _switch(turn, task.id, field, value.lower())
+    elif not moving.move(turn, value if field in ("when", "time", "cron", "schedule") else change, task.id):
+        raise Refusal(f"I couldn't read “{shorten(change, 60)}”, so nothing was changed. {_USAGE}")
+
+
+@capability.action("task.switch")
+def _switch(turn: Turn, task: str, field: str, value: str) -> None:
+    found = tasks.get(turn.caller, task)
+    if found.kind == Kind.REMINDER:
+        raise Refusal("That is for tasks. A reminder always arrives, late if it must.")
+    column, setting = _SWITCHES[field, value]
+    found.change(**{column: setting})
+    show(turn, task)
+
+
+@capability.action("task.revoke")
+def _revoke(turn: Turn, task: str) -> None:
+    tasks.get(turn.caller, task).change(approved="")
+    show(turn, task)
+
+
+@capability.action("task.ask_change")
+def _ask_for_change(turn: Turn, task: str, what: str) -> None:
+    found = tasks.get(turn.caller, task)
+    if what == "time":
+        question = f"When should {wording.title(found, 60)} be? Words or five-field cron will do."
+        awaits = button("", "task.move", task=task)
+    else:
+        question = f"What should it say instead of {wording.title(found, 60)}?"
+        awaits = button("", "task.reword", task=task, until=turn.now.timestamp() + 600)
+    turn.say(question, Face(found.title, [LEAVE], asks=True, awaits=awaits))
+
+
+def _give_to(turn: Turn, task: Task, name: str) -> None:
+    agent = agents.named(turn.person, name)
+    if task.kind != Kind.WORK or agent is None:
+        raise Refusal(
+            "Only a task has an agent."
+            if agent
+            else f"There is no agent called “{shorten(name, 40)}”. /agent lists them."
+        )
+    task.change(agent=agent, approved="")
+    holds.release(task, turn.now)
+    show(turn, task.id)
+
+
+def _controls(task: Task) -> list[Button]:
+    def control(label: str, action: str, **args: object) -> Button:
+        return button(label, f"task.{action}", task=task.id, **args)
+
+    controls = [control("Change time", "ask_change", what="time")]
+    if task.kind != Kind.BRIEFING:
+        controls.append(control("Change words", "ask_change", what="words"))
+    controls += [
+        control("Resume", "resume") if task.state == State.PAUSED else control("Pause", "pause"),
+        control("Delete", "delete"),
+    ]
+    if task.kind == Kind.REMINDER:
+        return controls
+    missed = ("Skip missed", "skip") if task.catches_up else ("Make up missed", "run")
+    results = ("Send results", "chat") if task.ledger_only else ("Ledger only", "ledger")
+    return [
+        control("Run now", "run").kept(),
+        control("History", "history").kept(),
+        *controls,
+        control(missed[0], "switch", field="missed", value=missed[1]),
+        control(results[0], "switch", field="results", value=results[1]),
+        *([control("Revoke approval", "revoke")] if task.approved else []),
+    ]

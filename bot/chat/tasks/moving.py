@@ -1,0 +1,141 @@
+"""Changing when a task is due, what it says, or how insistent it is."""
+
+import re
+from datetime import timedelta
+from typing import Any
+
+from bot.chat.buttons import LEAVE
+from bot.chat.capability import Capability, button
+from bot.chat.tasks import pointing, wording
+from bot.chat.tasks.drafting import PARSING
+from bot.chat.tasks.pointing import THAT
+from bot.chat.turn import Turn
+from core.delivery.cards import Button, Face
+from core.delivery.markdown import escape
+from core.errors import Refusal
+from core.schedule import grammar, insisting, search, tasks, timing
+from core.schedule.grammar import Choice, Plan, Question
+from core.schedule.tasks import Kind, State
+from core.schedule.timing import Schedule
+from models.schedule import Task
+
+capability = Capability()
+_STRAIGHT_AFTER = timedelta(minutes=10)
+_MOVE = r"(?:make|change|move|set|reschedule|push|switch)"
+_CLEARLY_A_TIME = re.compile(r"(?i)\d ?[ap]m|\d:\d|\bat \w|day\b|tomorrow|tonight|noon")
+_CORRECTION = re.compile(
+    r"(?i)(?P<opening>(?:(?:no|nope|sorry|oops|wait|actually|i mean|i meant)[,.!]? )*)"
+    r"(?P<when>.+?)(?P<closing>,? instead)?[.!]?"
+)
+
+
+@capability.action("task.revise")
+def revise(turn: Turn, task: str, title: str, schedule: dict[str, Any]) -> None:
+    found = tasks.get(turn.caller, task)
+    undo = revision("Undo", found, found.title, tasks.schedule_of(found))
+    if found.state == State.FINISHED:
+        undo = wording.undo("task.unset", found)
+    tasks.revise(found, title, timing.load(schedule), turn.asked_at, turn.now)
+    wording.receipt(turn, f"{wording.noun(found)} changed", found, undo)
+
+
+def revision(label: str, task: Task, title: str, schedule: Schedule) -> Button:
+    return button(label, "task.revise", task=task.id, title=title, schedule=timing.dump(schedule))
+
+
+@capability.action("task.move")
+def move(turn: Turn, text: str, task: str, *, certain: bool = True) -> bool:
+    """False if the text is not a time."""
+    found = tasks.get(turn.caller, task)
+    match grammar.read_change(text, turn.asked_at, tasks.schedule_of(found)):
+        case Plan(schedule=schedule) if certain:
+            revise(turn, found.id, found.title, timing.dump(schedule))
+        case Plan(schedule=schedule):
+            offer_times(turn, found, (schedule,))
+        case Choice(options=options):
+            offer_times(turn, found, options)
+        case Question(text=question):
+            awaits = button("", "task.move", task=found.id)
+            text = f"{escape(question)} For now, {wording.title(found, 60)} is unchanged."
+            turn.say(text, Face(found.title, asks=True, awaits=awaits))
+        case _:
+            return False
+    return True
+
+
+@capability.action("task.reword")
+def reword(turn: Turn, text: str, task: str, until: float | None = None) -> bool:
+    """Any text would do as an answer, so a question that asks for one lapses `until` soon after."""
+    if until is not None and turn.asked_at.timestamp() > until:
+        return False
+    revise(turn, task, text, tasks.get(turn.caller, task).timing)
+    return True
+
+
+@capability.action("task.insist")
+def insist(turn: Turn, task: str, every: int | None, times: int) -> None:
+    found = tasks.get(turn.caller, task)
+    if found.kind != Kind.REMINDER:
+        raise Refusal("Only a reminder can be repeated until Done.")
+    undo = wording.undo("task.insist", found, every=found.insist_every, times=found.insist_times)
+    insisting.set_rule(found, every, times, turn.now)
+    if found.state == State.FINISHED and found.insist_at is None and every is not None:
+        raise Refusal("That one is done already.")
+    wording.receipt(turn, "Reminder changed", found, undo)
+
+
+def offer_times(turn: Turn, task: Task, options: tuple[Schedule, ...]) -> None:
+    buttons = [revision(wording.option(turn, option), task, task.title, option) for option in options]
+    turn.say(f"Move {wording.title(task, 60)} to:", Face(task.title, [*buttons, LEAVE], asks=True))
+
+
+@capability.phrase(rf"{_MOVE} (?:{THAT}) (?:to |for )?(?P<when>.+?)")
+def _move_that(turn: Turn, when: str) -> bool:
+    task, certain = _that(turn)
+    return task is not None and move(turn, when, task.id, certain=certain)
+
+
+@capability.phrase(
+    r"(?:move|change|reschedule|push) (?:(?:my|the) )?"
+    r"(?:(?P<name>.+?) (?:reminder|task)|(?P<briefing>briefing)|(?:reminder |task )?(?P<number>#?\d+))"
+    r" (?:to|for) (?P<when>.+?)"
+)
+def _move_named(turn: Turn, when: str, **name: str) -> bool:
+    found = search.by_name(turn.caller, "".join(name.values()), turn.now) if PARSING.get() else []
+    return len(found) == 1 and move(turn, when, found[0].id)
+
+
+@capability.listener
+def _insist_on_that(turn: Turn, text: str) -> bool:
+    rest, insistence = grammar.split_insistence(text)
+    if insistence is None or rest:
+        return False
+    task, _ = pointing.that(turn)
+    if task is None:
+        raise Refusal("About what? Try “remind me at 8 to take my pills, and keep reminding me until I tap Done”.")
+    insist(turn, task.id, int(insistence.every.total_seconds()), insistence.times)
+    return True
+
+
+def _correct_that(turn: Turn, text: str) -> bool:
+    """What people add straight after a receipt: "no, Thursday", "30 minutes earlier", "to call the bank"."""
+    said = _CORRECTION.fullmatch(text) if len(text) <= 100 else None
+    task, certain = _that(turn) if said else (None, False)
+    if said is None or task is None or not certain or turn.now - task.changed_at > _STRAIGHT_AFTER:
+        return False
+    if task.state == State.FINISHED:
+        return False
+    if task.title == grammar.title_of("") and text.lower().startswith(("to ", "about ", "that ")):
+        return reword(turn, grammar.title_of(text), task.id)
+    is_plain = bool(said["opening"] or said["closing"]) or said["when"].lower().endswith(("earlier", "later"))
+    if not is_plain and not _CLEARLY_A_TIME.search(text):
+        return False  # "four" and "morning" are more often something else
+    return said["when"].lower() != "later" and move(turn, said["when"], task.id, certain=is_plain)
+
+
+afterthoughts = Capability(listeners=[_correct_that])
+
+
+def _that(turn: Turn) -> tuple[Task | None, bool]:
+    task, certain = pointing.that(turn) if PARSING.get() else (None, False)
+    return (None, False) if task is None or task.state == State.DELETED else (task, certain)

@@ -1,0 +1,52 @@
+"""Reminders from one person to another, who accepts that sender once."""
+
+from bot.chat.capability import Capability, button
+from bot.chat.turn import Turn, counted, name_of
+from core.delivery.cards import Face
+from core.delivery.outbox import Message
+from core.errors import Refusal
+from core.schedule import holds
+from models.people import Person
+
+capability = Capability()
+
+
+def ask_if_new(turn: Turn, recipient: Person) -> None:
+    """They are not shown what it says: until they agree, the sender gets no words through to them."""
+    sender = turn.person
+    if holds.introduce(recipient, sender):
+        buttons = [
+            button("Accept", "others.answer", sender=sender.id, accepted=True),
+            button("Decline", "others.answer", sender=sender.id, accepted=False),
+        ]
+        text = f"{name_of(sender)} would like to send you reminders. Accept them from now on?"
+        once = f"trust:{recipient.id}:{sender.id}:{turn.now:%Y%m%d}"
+        turn.write_to(recipient, Message(text, Face(sender.name, buttons, f"trust:{sender.id}", asks=True), once=once))
+
+
+@capability.action("others.answer")
+def _answer(turn: Turn, sender: str, accepted: bool) -> None:
+    person = Person.get_or_none(Person.id == sender)
+    if person is None:
+        raise Refusal("That person is no longer here.")
+    waiting = holds.answer(turn.person, person, accepted, turn.now)
+    if accepted:
+        turn.say(f"You'll get reminders from {name_of(person)}. To end that, say “stop reminders from” and their name.")
+        news = f"{name_of(turn.person)} accepts your reminders."
+    else:
+        turn.say(f"You'll get no reminders from {name_of(person)}. To undo: “accept reminders from” and their name.")
+        news = f"{name_of(turn.person)} isn't taking reminders from you. I've deleted {counted(waiting, 'reminder')}."
+    if waiting:
+        turn.write_to(person, Message(news))
+
+
+@capability.phrase(r"(?P<verb>accept|allow|stop|block|decline) (?:all )?reminders from (?P<name>.+?)")
+def _by_words(turn: Turn, verb: str, name: str) -> None:
+    wanted = name.casefold()
+    people = [one for one in holds.may_remind(turn.person) if one.id != turn.person.id]
+    found = [one for one in people if one.name.casefold() == wanted] or [
+        one for one in people if wanted in one.name.casefold().split()
+    ]
+    if len(found) != 1:
+        raise Refusal("I can't tell whom you mean. Use their whole name, as it stands in their reminder.")
+    _answer(turn.step_aside(), found[0].id, accepted=verb.lower() in ("accept", "allow"))

@@ -1,0 +1,38 @@
+"""Which task someone means by "that", or by a name."""
+
+from bot.chat.handoff import Unanswered
+from bot.chat.turn import Turn, shorten
+from core.delivery import cards
+from core.delivery.markdown import escape
+from core.schedule import search, tasks
+from models.schedule import Task
+
+_NOUN = r"(?:reminder|task|alarm|timer)"
+THAT = rf"(?:that|this|it)(?: one| {_NOUN})?|(?:the|my)(?: last)? {_NOUN}|the last one"
+NAMED = (
+    rf"(?:(?:my|the) )?(?:{_NOUN} (?:to |about |for |number |no\.? )?(?P<after>.+?)|(?P<before>.+?) {_NOUN}"
+    r"|(?:daily |morning )?(?P<briefing>briefing))|(?P<number>#\d+)"
+)
+
+
+def that(turn: Turn) -> tuple[Task | None, bool]:
+    """The task last spoken of, and whether nothing has come between to make that doubtful."""
+    if turn.replied_to is not None:
+        return tasks.find(turn.caller, turn.replied_to.subject), True
+    history = cards.latest(turn.place, turn.person)
+    for card in history:
+        if task := tasks.find(turn.caller, card.subject):
+            lately = card.shown_at is None or turn.now - card.shown_at < cards.TYPED_WITHIN
+            return task, lately and card is history[0] and not card.passed and not (turn.said and turn.said.quote)
+    return None, False
+
+
+def named(turn: Turn, name: str) -> list[Task]:
+    """If no task fits, the model may know better."""
+    if found := search.by_name(turn.caller, name, turn.now):
+        return found
+    raise Unanswered(lambda turn: turn.say(escape(not_found(name))), wants_action=True)
+
+
+def not_found(name: str) -> str:
+    return f"I found no reminder like “{shorten(name, 60)}”, so nothing was changed. /tasks lists them."

@@ -1,0 +1,104 @@
+"""/usage: what models have cost, and the caps on it."""
+
+import re
+from datetime import timedelta
+
+from bot.chat.capability import Capability
+from bot.chat.turn import Turn, first_word, tell
+from core.agent.model import Spend
+from core.agent.spending import CAPS, Scope
+from core.delivery.outbox import Message
+from core.errors import Refusal
+from core.people import accounts, roles, tally
+
+capability = Capability()
+_USAGE = "Try /usage cap person 200000 tokens, /usage cap install $5, or /usage cap person off."
+_WHOSE = {"person": "Your", "install": "This Troth's"}
+_AMOUNT = re.compile(
+    r"(?P<sign>\$)? ?(?P<number>\d{1,3}(?:[, _]\d{3})+|\d{1,12}(?:\.\d{1,6})?)"
+    r" ?(?P<times>k|m|million)? ?(?P<unit>tokens?|dollars?|usd|\$)?"
+)
+
+
+def capped(turn: Turn, scope: Scope) -> str:
+    """The answer to a message that needs a model, which also serves as the day's notice."""
+    _is_news(turn, scope)
+    return _notice(turn, scope)
+
+
+def announce_cap(turn: Turn, scope: Scope, *, again: bool) -> None:
+    if _is_news(turn, scope) or again:
+        turn.say(_notice(turn, scope))
+
+
+@capability.command("usage", "See what models have cost")
+def _command(turn: Turn, rest: str) -> None:
+    turn = turn.step_aside()
+    verb, rest = first_word(rest)
+    scope, amount = first_word(rest)
+    if verb == "cap" and scope in ("person", "install"):
+        _set_cap(turn, "person" if scope == "person" else "install", amount.lower())
+    elif verb:
+        raise Refusal(f"I didn't follow that. {_USAGE}")
+    is_admin = roles.is_admin(turn.person)
+    parts = [_account(turn, "person", "You"), *([_account(turn, "install", "Everyone"), _USAGE] if is_admin else [])]
+    turn.say("\n\n".join(parts))
+
+
+@capability.phrase(
+    r"(?:(?:show|what(?:'s| is))(?: me)? )?my (?:usage|spending cap)|how many tokens have i used(?: today)?"
+)
+def _by_words(turn: Turn) -> None:
+    _command(turn, "")
+
+
+def _set_cap(turn: Turn, scope: Scope, amount: str) -> None:
+    roles.require_admin(turn.person)
+    cap, said = CAPS[scope].get(), _AMOUNT.fullmatch(amount)
+    if amount == "off":
+        cap = dict.fromkeys(cap)
+    elif said and (said["sign"] or said["unit"]):
+        number = float(re.sub("[, _]", "", said["number"])) * {None: 1, "k": 1e3}.get(said["times"], 1e6)
+        cap = cap | {"tokens" if (said["unit"] or "").startswith("token") else "dollars": number}
+    else:
+        raise Refusal(f"Give the cap in tokens or dollars. {_USAGE}")
+    CAPS[scope].set(turn.person, cap)
+
+
+def _account(turn: Turn, scope: Scope, whose: str) -> str:
+    meter, cap = turn.meter, CAPS[scope].get()
+    limits = [
+        form.format(cap[unit])
+        for unit, form in (("tokens", "{:,.0f} tokens"), ("dollars", "${:,g}"))
+        if cap[unit] is not None
+    ]
+    return (
+        f"**{whose}**\nToday: {_spend(meter.spent(scope))}\n"
+        f"Last 30 days: {_spend(meter.since(scope, meter.day - timedelta(days=29)))}\n"
+        f"Daily cap: {' or '.join(limits) or 'none'}"
+    )
+
+
+def _spend(spend: Spend) -> str:
+    money = f", ${spend.dollars:,.4f}" if spend.dollars else ""
+    return f"{spend.tokens:,} tokens in {spend.calls:,} call{'s' * (spend.calls != 1)}{money}"
+
+
+def _notice(turn: Turn, scope: Scope) -> str:
+    zone = turn.install.default_zone.key
+    return (
+        f"{_WHOSE[scope]} daily spending cap is reached, so I call no model until midnight ({zone}). "
+        "Reminders still work; see /usage."
+    )
+
+
+def _is_news(turn: Turn, scope: Scope) -> bool:
+    """The owner hears of the install's cap too, since it is theirs to raise."""
+    owner, day = accounts.owner(), turn.meter.day
+    if (
+        scope == "install"
+        and owner.id != turn.person.id
+        and tally.add(f"cap:{owner.id}:{day}", timedelta(days=2), turn.now) == 1
+    ):
+        tell(owner, Message(_notice(turn, scope), once=f"cap:{day}"), turn.now)
+    return tally.add(f"cap:{turn.person.id}:{day}", timedelta(days=2), turn.now) == 1

@@ -1,0 +1,199 @@
+"""Delivery preference, insisting, and reminders for others."""
+
+import asyncio
+import contextlib
+from datetime import timedelta
+
+import pytest
+
+from channels.terminal import wire
+from channels.terminal.session import Session
+from tests.harness.telegram import refuse
+from tests.harness.world import GROUP, ONE, OWNER, START, TWO, until
+
+
+def seen(posts):
+    return [(post.chat, post.text.partition("\n")[0]) for post in posts]
+
+
+def fail(world, user, status):
+    world.telegram.refusal = lambda _, args: refuse(status) if args.get("chat_id") == str(user) else None
+
+
+@contextlib.asynccontextmanager
+async def terminal(world):
+    shown = []
+    session = Session(shown.append, lambda _: None, world.clock.now)
+    task = asyncio.create_task(session.use(await wire.connect(world.home)))
+    await until(lambda: world.troth.channels["terminal"].can_send)
+
+    async def say(text):
+        session.say(text)
+        await session.finish()
+
+    try:
+        yield shown, say
+    finally:
+        task.cancel()
+        await until(lambda: not world.troth.channels["terminal"].can_send)
+
+
+@pytest.fixture
+async def owned(world):
+    await world.with_owner()
+    return world
+
+
+@pytest.mark.parametrize(
+    ("preference", "on_telegram", "in_terminal"),
+    [("/settings delivery here", 0, 1), ("send my reminders to Telegram", 1, 0), ("/settings delivery all", 1, 1)],
+)
+async def test_the_preference(owned, preference, on_telegram, in_terminal):
+    async with terminal(owned) as (shown, say):
+        await say(preference)
+        await say("remind me in 1 minute to stretch")
+        posts = await owned.advance(minutes=5)
+        assert (len(posts), sum("⏰ stretch" in text for text in shown)) == (on_telegram, in_terminal)
+
+
+async def test_only_a_linked_channel_can_be_chosen(world):
+    assert "Choose from: here, all, telegram" in (await world.ask("/settings delivery terminal")).text
+    card = await world.ask("/settings")
+    await world.tap(card, "All channels")
+    assert ("Reminders go to: All channels" in card.text, "parsing" in card.text) == (True, False)
+
+
+async def test_in_the_terminal_a_number_answers_the_menu_on_screen(world):
+    async with terminal(world) as (shown, say):
+        for words in ("remind me at 3pm to stretch", "/settings", "/tasks", "1"):
+            await say(words)
+        assert shown[-1].startswith("Paused: “stretch”")
+
+
+async def test_with_the_terminal_closed_a_reminder_set_there_goes_to_telegram(owned):
+    async with terminal(owned) as (_, say):
+        await say("remind me in 1 minute to stretch")
+    [reminder] = await owned.advance(minutes=5)
+    assert (reminder.chat, reminder.at) == (OWNER, START + timedelta(minutes=1))
+    await owned.tap(reminder, "Snooze")
+    assert reminder.text.startswith("Snoozed")
+
+
+@pytest.mark.parametrize("status", [403, 502])
+async def test_it_fails_open_to_the_next_channel_and_arrives_once(owned, status):
+    await owned.ask("remind me in 1 minute to stretch", OWNER)
+    async with terminal(owned) as (shown, say):
+        fail(owned, OWNER, status)
+        await owned.advance(minutes=2)
+        await say("done")
+        assert [text.partition("\n")[0] for text in shown] == ["⏰ stretch", "✅ Done: stretch"]
+    fail(owned, None, 0)
+    assert len(await owned.tell("hello", OWNER) + await owned.advance(hours=1)) == 1
+
+
+async def test_at_the_last_it_comes_with_the_persons_next_message(owned):
+    await owned.ask("remind me in 1 minute to stretch", OWNER)
+    fail(owned, OWNER, 403)
+    await owned.advance(days=2)
+    async with terminal(owned) as (shown, say):
+        await say("hello")
+        assert [text for text in shown if "stretch" in text] == [
+            "⏰ stretch\n\nLate: this was due Tue 12 Jan at 10:01 (UTC).\n[1] Done  [2] Snooze"
+        ]
+
+
+def minutes(posts):
+    return [(post.at - START).total_seconds() / 60 for post in posts]
+
+
+async def test_until_done_is_every_15_minutes_eight_times(world):
+    receipt = await world.ask("remind me at 11am to take my pills and keep reminding me until I tap Done")
+    assert receipt.text.endswith("Then every 15 minutes until Done, up to 8 times")
+    posts = await world.advance(days=1)
+    assert minutes(posts) == [60 + 15 * n for n in range(9)]
+    assert posts[-1].text == "⏰ take my pills\nAgain, 8 of 8."
+
+
+async def test_done_on_any_of_its_cards_ends_it_but_not_tomorrows(world):
+    await world.ask("remind me daily at 11am to take my pills, and keep reminding me every 5 minutes until I tap Done")
+    first, second = await world.advance(minutes=66)
+    await world.restart()
+    await world.tap(first, "Done")
+    assert len(await world.advance(hours=23, minutes=55)) == 1
+    await world.tap(second, "Done")
+    assert len(await world.advance(minutes=5)) == 1
+    await world.ask("cancel that")
+    assert await world.advance(days=2) == []
+
+
+async def test_it_can_be_asked_for_afterwards_and_downtime_brings_no_volley(world):
+    await world.ask("remind me in 1 minute to take my pills")
+    await world.advance(minutes=2)
+    await world.ask("keep reminding me every 10 minutes, up to 3 times, until I tap done")
+    assert "pills" in (await world.ask("/tasks")).text
+    await world.restart(at=START + timedelta(hours=5))
+    await world.advance(days=1)
+    assert minutes(world.telegram.showing("⏰")) == [1, 300, 310, 320]
+
+
+async def test_a_snooze_quiets_it_and_then_it_insists_again(world):
+    await world.ask("remind me at 11am to take my pills and keep reminding me until I tap Done")
+    await world.advance(hours=1)
+    await world.ask("remind me in an hour")
+    assert minutes(await world.advance(minutes=80)) == [120, 135]
+
+
+@pytest.fixture
+async def pair(world):
+    await world.ask("hello", TWO)
+    return world
+
+
+async def test_another_member_accepts_the_sender_once_and_the_sender_sees_done(pair):
+    question, receipt = sorted(await pair.tell("remind p12 at 4 to fetch the keys"), key=lambda post: -post.chat)
+    assert ("P11 would like to send you reminders" in question.text, "keys" in question.text) == (True, False)
+    assert receipt.text.endswith("For P12, who has yet to accept your reminders")
+    assert (ONE, "P12 accepts your reminders.") in seen(await pair.tap(question, "Accept"))
+    [reminder] = await pair.advance(hours=7)
+    assert (reminder.chat, reminder.text, reminder.at.hour) == (TWO, "⏰ fetch the keys\nFrom P11", 16)
+    await pair.tap(reminder, "Snooze")
+    [again] = await pair.advance(minutes=10)
+    assert seen(await pair.tap(again, "Done")) == [(ONE, "✅ P12 marked “fetch the keys” done.")]
+    assert (await pair.ask("remind P12 tomorrow at 9 to feed the cat")).text.endswith("For P12")
+
+
+async def test_nothing_gets_through_before_the_yes(pair):
+    await pair.tell("remind P12 in 1 minute to fetch the keys")
+    [news] = await pair.advance(hours=1)
+    assert (news.chat, "hasn't accepted" in news.text) == (ONE, True)
+    await pair.ask("/tasks pause 1")
+    await pair.tell("/tasks resume 1")
+    assert not [post for post in pair.telegram.showing("keys") if post.chat == TWO]
+    assert (await pair.ask("hello", TWO)).text == (await pair.ask("yes", TWO)).text == "Quite so."
+    await pair.ask("accept", TWO)
+    assert (TWO, "⏰ fetch the keys") in seen(await pair.tell("yes", TWO))
+
+
+async def test_a_no_deletes_them_and_holds_until_taken_back(pair):
+    await pair.tell("remind P12 every day at 4pm to fetch the keys")
+    await pair.tell("accept", TWO)
+    [reminder] = await pair.advance(days=1)
+    assert "I've deleted 1 reminder" in (await pair.tap(reminder, "Stop these"))[0].text
+    assert "isn't taking reminders from you" in (await pair.ask("remind P12 at 5pm to wave")).text
+    assert await pair.advance(days=2) == []
+    await pair.ask("accept reminders from P11", TWO)
+    assert "Reminder set" in (await pair.ask("remind P12 at 5pm to wave")).text
+
+
+async def test_an_unknown_name_and_a_guest_get_nowhere(pair):
+    await pair.with_owner()
+    assert "don't know anyone here called “my wife”" in (await pair.ask("remind my wife at 4 to ring")).text
+    await pair.ask(f"/people role {TWO} guest", OWNER)
+    assert "don't know anyone" in (await pair.ask("remind P12 at 4 to ring")).text
+    assert "don't know anyone" in (await pair.ask("remind P11 at 4 to ring", TWO)).text
+    assert await pair.advance(days=1) == []
+
+
+async def test_remind_us_sets_one_for_the_group(world):
+    await world.ask("@troth_bot remind us every Monday at 10 to plan the week", chat=GROUP)
+    assert (await world.ask("/tasks pause 1", TWO, chat=GROUP)).text == "Paused: “plan the week”"

@@ -47,7 +47,7 @@ _ONE = "(a|an|one|another|two|three|2|3|some|a couple [of])"
 
 COURTESY = wording(
     "courtesy",
-    "please|kindly|just|also|and|then|so|now|oh|ok|okay|yes|yeah|yep|actually|btw|hey|hi|hello|yo|thanks",
+    "please [do]|kindly|just|also|and|then|so|now|oh|ok|okay|yes|yeah|yep|actually|btw|hey|hi|hello|yo|thanks",
     "troth|assistant|bot|alexa|siri|google|computer|good (morning|afternoon|evening|night)",
     "(can|could|would|will) you [possibly|maybe]|is it possible [for you] to|are you able to",
     f"{_I_WANT} [[for] you] to [to]|i wanna|(can|could|may) (i|we)|lets|let 's|help me [to]|go ahead and|how about",
@@ -78,6 +78,7 @@ VERB_FRAME.means(
         "wake (me|us) [up]|be (woken|awakened|waken|woke) [up]": Frame(WAKE_UP, Needs.NO_STRAY_WORDS),
         "get (me|us) (up|out of bed)|(make|help) me [to] (wake|get) up": Frame(WAKE_UP, Needs.TIME),
         "make sure (i|im) (wake up|get up|up|awake)": Frame(WAKE_UP, Needs.TIME),
+        "(turn|switch) (my|the) alarm on|have (my|the) alarm (ring|go off|sound)": Frame(ALARM, Needs.TIME),
         "alarm me|ring (my phone|me)": Frame(ALARM, Needs.TIME),
         "remind": Frame(needs=Needs.TIME_OR_TOPIC),
         "remember me|be (notified|alerted|pinged)": Frame(needs=Needs.TIME),
@@ -93,11 +94,11 @@ VERB_FRAME.means(
 # A noun frame may have an opener, and a time between the two: "set a | 10 minute | timer".
 OPENER = wording(
     "opener",
-    f"{_SET} [up|in|on] [me|us] [{_ONE}|my|the] [new|quick|second]",
+    f"{_SET} [up|in|on] [me|us] [{_ONE}|my|the] [new|quick|second|early|extra]",
     "(keep|fix|run|do|make sure [that] i (get|have)) (a|an) [new]",
     f"(give|send|leave|get|have|play|place|ring|sound|activate|enable|turn on) [me|us] {_ONE} [new|quick]",
     "(sound|ring|turn on|activate) (the|my)",
-    f"({_I_WANT}|need) ({_ONE}|my|the) [new]|{_I_WANT}|make sure (my|the|an|there 's an)",
+    f"({_I_WANT}|need) ({_ONE}|my|the) [new]|{_I_WANT}|need|make sure (my|the|an|there 's an)",
     "(set|add to|put in|put on) my (calendar|phone|clock) [for|with] (a|an)",
 )
 NOUN_FRAME = Symbol[Frame]("noun_frame")

@@ -19,9 +19,15 @@ _ASKING = frozenset(["is", "'s", "are", "was", "were", "do", "does", "did"])
 _ALREADY_SET = wording(
     "already_set",
     "[that|which] (i|you|ive|youve) [have|had] (set|made|created|saved|added)",
-    "[to|on|is|are] [turned|switched] (off|snooze|silent|mute|hold|disabled|cancelled|canceled)",
+    "[to|on|is|are] (off|snooze|silent|mute|hold)",
 )
 """As in "I need the reminders *I set* for Friday" and "set my 7am alarm *to off*"."""
+_ALTERED = wording(
+    "altered",
+    "[to be|is|are] (removed|deleted|erased|cancelled|canceled|cleared|disabled|stopped|gone|(turned|switched) off)",
+    "[to be] (changed|moved|pushed|snoozed)",
+)
+"""As in "I need my 6am alarm *removed*"."""
 _OPENS_A_TIME = lexicon.CONDITIONS | lexicon.QUALIFIERS | {"at", "in", "on"}
 
 
@@ -60,7 +66,9 @@ def is_meant(parser: Parser, request: Request, division: Division) -> bool:
 def _is_already_set(parser: Parser, request: Request) -> bool:
     """With more to follow, the words may be a subject: "a reminder at 5 to mute the group"."""
     found = parser.longest(_ALREADY_SET, request.subject.start)
-    return found is not None and (not request.anchored or found[0] >= request.subject.stop)
+    if found and (not request.anchored or found[0] >= request.subject.stop):
+        return True
+    return parser.longest(_ALTERED, request.subject.start) is not None
 
 
 def _is_a_topic(words: list[str]) -> bool:

@@ -143,8 +143,14 @@ def _is_a_citation(tokens: Sequence[Token], part: Part) -> bool:
     if part.end - part.start > 1 or figures.kind is not Kind.CLOCK:
         return False
     before = [token.word for token in tokens[max(0, part.start - 4) : part.start]]
-    follows_a_name = bool(before) and before[-1] not in lexicon.FUNCTION_WORDS and before[-1].isalpha()
-    return (follows_a_name and not figures.text.endswith(("0", "5"))) or not _CITING.isdisjoint(before)
+    follows_a_word = (
+        bool(before)
+        and before[-1] not in lexicon.FUNCTION_WORDS
+        and before[-1].isalpha()
+        and before[-1] not in lexicon.TIME_WORDS
+    )
+    usual = ("00", "15", "30", "45") if follows_a_word and tokens[part.start - 1].text.istitle() else ("0", "5")
+    return (follows_a_word and not figures.text.endswith(usual)) or not _CITING.isdisjoint(before)
 
 
 def _is_an_amount(tokens: Sequence[Token], part: Part) -> bool:

@@ -38,6 +38,7 @@ _HAVE_THEIR_OWN_TIMES = lexicon.words(
     "cron crontab script code regex function job alarm alarms reminder reminders event meeting routine plan class"
 )
 _NOT_PARTICIPLES = lexicon.words("briefing morning evening something anything everything spending staging")
+_ADVISING = lexicon.words("suggest recommend")
 _DELIVERING = lexicon.words("send brief text email message quiz")
 
 
@@ -113,7 +114,9 @@ def _ends_with_a_repeat(parser: Parser, subject: range) -> bool:
                 return True
             is_last = mention.phrase[-1].end >= subject.stop - 2
             insistent = when.timed or (words[1] in ("me", "us") and "every" in words)
-            is_a_purpose = "for" in before and not when.exact  # "ideas for dinner every night"
+            is_a_purpose = "for" in before and (
+                words[0] in _ADVISING or not when.exact
+            )  # "ideas for dinner every night"
             runs_on = is_a_purpose or mention.phrase[0].when.lasting  # "my pay for 3 hours every day"
             return bool(before) and is_last and insistent and not (runs_on or _could_own_the_repeat(words[0], before))
     return False

@@ -30,6 +30,7 @@ FRAMES = """
     set a repeating reminder for yoga every Friday at 6pm => every Friday at 18:00; 03-05 18:00 => yoga
     remindme! 3 days check the thread => 03-06 10:15 => check the thread
     remind me at 4pm 2 get the kids => 03-03 16:00 => get the kids
+    turn my alarm on for 6:30am => 03-04 06:30 => Alarm
     12 minute timer => 03-03 10:27 => Timer
     start a timer for the rice for 12 minutes => 03-03 10:27 => the rice
     set an alarm for tomorrow morning => What time should I set it for? => Alarm
@@ -60,6 +61,7 @@ TIMES_IN_THE_SUBJECT = """
     remind me at 9pm to plan tomorrow => 03-03 21:00 => plan tomorrow
     remind me daily to read notes from yesterday => every day at 09:00; 03-04 09:00 => read notes from yesterday
     remind me tonight to read John 3:16 => 03-03 20:00 => read John 3:16
+    remind me tonight to look up Luke 2:10 => 03-03 20:00 => look up Luke 2:10
     remind me to call John 3:15 => 03-03 15:15 => call John
     remind me to renew the phone plan tomorrow at 2pm => 03-04 14:00 => renew the phone plan
     remind me at 3pm in London to call => 03-04 10:00 => call
@@ -246,6 +248,7 @@ def test_an_unclear_request_keeps_a_title_to_ask_with():
         "set my 7am alarm to off",
         "I need the reminders I set for Friday",
         "reminders for today",
+        "I need my 6am alarm removed",
         "give me reminders for tomorrow",
         "remind my wife about the party",
         "turn off my 7am alarm",

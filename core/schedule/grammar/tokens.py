@@ -46,7 +46,7 @@ class Token(NamedTuple):
 _TOKEN = re.compile("|".join(f"(?P<{kind.name}>{kind.value})" for kind in Kind), re.IGNORECASE)
 _FIGURE = re.compile(r"\d+")
 _MOST_FIGURES = 100
-_BEFORE_TO = words("me am pm today tomorrow tonight")
+_BEFORE_TO = words("me am pm today tomorrow tonight minutes hour hours")
 _ABBREVIATIONS = words(
     "mon tue tues wed thu thur thurs fri sat sun jan feb mar apr jun jul aug sep sept oct nov dec st min mins hr "
     "hrs sec secs approx mr mrs ms dr"

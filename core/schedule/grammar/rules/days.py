@@ -229,7 +229,7 @@ def _with_its_date(near: Day, day: Day) -> Day:
     return near.agreed_with(day) or Day(fault="Those are two different days.")
 
 
-@DAY.rule("<weekday> <digits>")
+@DAY.rule("<weekday> [,] <digits>")
 def _with_its_number(weekday: int, digits: str, today: date) -> Day | None:
     """If the next 21st is a Sunday, "Sunday 21" is that date. Otherwise, and up to 12, the number is an hour."""
     if len(digits) != 2 or int(digits) <= 12:

@@ -92,6 +92,7 @@ OWN_WORDS = """
         on Friday week => 03-12 09:00
         on next week's Tuesday => 03-09 09:00
         on Sunday 21 => 03-21 09:00
+        on Fri, 26 => 03-26 09:00
         on Sunday 20 => 03-07 20:00
         on 15 of this month => 03-15 09:00
         on the 2nd of the next month => 04-02 09:00

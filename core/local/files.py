@@ -13,7 +13,7 @@ from types import ModuleType
 
 from core.local.errors import NOT_INSTALLED, LocalError
 
-_HUB_NAME = re.compile(r"(?P<repo>\w[\w.-]{,95}/\w[\w.-]{,95})(?<!\.gguf)(?::(?P<file>\w[\w./-]{,150}))?", re.I)
+_HUB_NAME = re.compile(r"(?i)(?P<repo>\w[\w.-]{,95}/\w[\w.-]{,95})(?<!\.gguf)(?::(?P<file>\w[\w./-]{,150}))?")
 _NOT_A_WHOLE_MODEL = re.compile(r"mmproj|-\d{5}-of-\d{5}")
 _BEST_FIRST = ("q4_k_m", "q5_k_m", "q8_0", "q4_0")  # the usual trades of size for quality
 

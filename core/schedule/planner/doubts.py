@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 from core.schedule.grammar import lexicon
 from core.schedule.grammar.frames import FRAME_CUES
+from core.schedule.grammar.mentions import Role, mentions_in
 from core.schedule.grammar.parts import When
 from core.schedule.grammar.tokens import Kind, Token
 from core.schedule.planner.clues import Clues
@@ -32,6 +33,7 @@ def is_doubtful(clues: Clues, when: When) -> bool:
     return (
         any(_is_a_condition(tokens, at, when) or tokens[at].word in lexicon.TIME_WORDS for at in strays)
         or any(tokens[at].word in _QUALIFIERS or tokens[at].text[0].isdigit() for at in about_the_time)
+        or _may_be_the_subjects_own(clues)
         or any(_names_a_zone(tokens[part.end : part.end + 3]) for part in clues.parts)
         or any(_is_narrowed(tokens[part.end : clues.subject]) for part in clues.parts if part.when.days)
         or (not (when.days or when.delay) and any(_may_be_a_day(tokens, at, clues.subject) for at in strays))
@@ -49,6 +51,12 @@ def _is_a_condition(tokens: Sequence[Token], at: int, when: When) -> bool:
     return word in _CONDITIONS and not (at and tokens[at - 1].word in _ASKING)
 
 
+def _may_be_the_subjects_own(clues: Clues) -> bool:
+    """As in "cancel *Friday's* meeting" and "pick up the keys *at 12* Oak Street"."""
+    mentions = mentions_in(clues.parser, range(clues.subject, len(clues.parser.tokens)))
+    return any(mention.role in (Role.LABEL, Role.DOUBTFUL) for mention in mentions)
+
+
 def _names_a_zone(following: Sequence[Token]) -> bool:
     """One that the grammar doesn't know: "Narnia time", "WAT"."""
     words = [token.word for token in following]
@@ -57,8 +65,8 @@ def _names_a_zone(following: Sequence[Token]) -> bool:
 
 
 def _is_narrowed(following: Sequence[Token]) -> bool:
-    """After a day: "the Monday *we* get back", "my first *day* back", "Friday *of* half term"."""
-    return any(token.word in lexicon.PRONOUNS | {"day", "of", "that"} for token in following[:1])
+    """After a day: "the Monday *we* get back", "Friday *of* half term"."""
+    return any(token.word in lexicon.PRONOUNS | {"of", "that"} for token in following[:1])
 
 
 def _may_be_a_day(tokens: Sequence[Token], at: int, subject: int) -> bool:

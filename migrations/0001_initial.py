@@ -107,6 +107,8 @@ class Card(_Row):
     ref = TextField(null=True)
     superseded = BooleanField()
     passed = BooleanField()
+    overtaken = BooleanField()
+    is_menu = BooleanField()
     shown_at = BigIntegerField(index=True, null=True)
 
     class Meta:
@@ -230,6 +232,8 @@ class Run(_Row):
     step = IntegerField()
     tries = IntegerField()
     working = BooleanField()
+    has_failed = BooleanField()
+    resume_at = BigIntegerField(null=True)
     acted = BooleanField()
     outcome = BlobField()
     is_excerpt = BooleanField()

@@ -59,6 +59,8 @@ class Card(SealedRow):
     ref = TextField(null=True)  # the platform's id for the message, once it is delivered
     superseded = BooleanField(default=False)  # a later card has the same subject
     passed = BooleanField(default=False)  # the conversation has moved on
+    overtaken = BooleanField(default=False)  # its person has changed something else since
+    is_menu = BooleanField(default=False)
     shown_at = InstantField[datetime | None](null=True, index=True)
     chat_id: str
     person_id: str | None

@@ -72,6 +72,8 @@ class Run(Queued):
     step = IntegerField(default=0)
     tries = IntegerField(default=0)
     working = BooleanField(default=False)  # a model is at it; if this is found set, Troth died meanwhile
+    has_failed = BooleanField(default=False)  # at some step of a routine
+    resume_at = InstantField[datetime | None](null=True)  # when its next step should start
     acted = BooleanField(default=False)
     outcome = Sealed[str]()
     is_excerpt = BooleanField(default=False)

@@ -21,6 +21,6 @@ def hook(store: Store, clock: Clock) -> Hook:
             raise web.HTTPTooManyRequests(text=str(error)) from None
         if not started:
             raise web.HTTPForbidden(text="No routine has that secret.")
-        return web.Response(status=202, text="Started.")
+        return web.Response(status=202, text="Accepted.")
 
     return start

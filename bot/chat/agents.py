@@ -14,6 +14,7 @@ from models.agent import Agent
 
 capability = Capability()
 _VERBS = {"list", "new", "create", "add", "use", "switch", "show", "edit", "delete", "remove", "single", "ensemble"}
+_NAME_AND_INSTRUCTIONS = re.compile(r"([\w-]+(?: [\w-]+){1,2}(?=:)|[^\s:,]+)[:,]?\s*(.*)", re.DOTALL)
 _USAGE = """\
 /agent new NAME: INSTRUCTIONS
 /agent use NAME
@@ -33,8 +34,8 @@ def _command(turn: Turn, rest: str) -> None:
     match verb:
         case "" | "list":
             _list(turn)
-        case "new" | "create" | "add" if named := re.fullmatch(r"([^\s:,]+)[:,]?\s*(.*)", rest, re.DOTALL):
-            _create(turn, named[1], named[2])
+        case "new" | "create" | "add" if named := _NAME_AND_INSTRUCTIONS.fullmatch(rest):
+            _create(turn, named[1].replace(" ", "-"), named[2])
         case "use" | "switch" if rest:
             _switch(turn, _find(turn, rest.removeprefix("to ")).id)
         case "show" if rest:
@@ -58,7 +59,7 @@ def _command(turn: Turn, rest: str) -> None:
     longest=agents.LONGEST_INSTRUCTIONS,
 )
 def _create_by_words(turn: Turn, name: str, instructions: str, bare: str) -> None:
-    _command(turn, f"new {name or bare} {instructions}")
+    _command(turn, f"new {name or bare}: {instructions}")
 
 
 @capability.phrase(r"(?:switch(?: back)? to|(?:let me )?talk to|use) (?P<name>(?:the )?[\w-]+(?: agent)?)")

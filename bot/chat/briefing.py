@@ -1,19 +1,21 @@
 """/briefing: what needs a person's attention, put together with no model. Any capability can add a section."""
 
 from bot.chat.capability import Capability
-from bot.chat.tasks import drafting, setting
+from bot.chat.tasks import changing, drafting, setting
 from bot.chat.turn import Turn
 from core.agent.tools import Result
 from core.errors import Refusal
-from core.schedule import grammar
+from core.schedule import grammar, tasks
 from core.schedule.tasks import Kind
 from core.schedule.timing import date_text
+from models.schedule import Task
 
-capability = Capability(examples=["brief me"])
+capability = Capability()
 MOST_LINES = 15  # in a section
 
 
 def compose(turn: Turn) -> str:
+    turn.only_looked = True
     parts = []
     for section in turn.install.face.sections:
         heading, lines = section(turn)
@@ -29,10 +31,19 @@ def compose(turn: Turn) -> str:
 def _command(turn: Turn, rest: str) -> None:
     if rest.lower() in ("", "now"):
         turn.say(compose(turn))
+    elif rest.lower() in ("off", "stop", "cancel"):
+        _stop(turn)
     elif reading := grammar.read_time(rest, turn.asked_at):
         setting.follow(turn, drafting.from_message(turn, drafting.BRIEFING, kind=Kind.BRIEFING), reading)
     else:
         raise Refusal("I couldn't read that as a time. Try /briefing, or /briefing every weekday at 7am.")
+
+
+def _stop(turn: Turn) -> None:
+    scheduled = list(tasks.listed(turn.caller).where(Task.kind == Kind.BRIEFING))
+    if not scheduled:
+        raise Refusal("No briefing is scheduled.")
+    changing.act_on(turn, "delete", scheduled)
 
 
 @capability.phrase(

@@ -1,7 +1,5 @@
 """Answering a card: by a tap, by typing a label or a number, or in free words."""
 
-import re
-
 from bot.chat.capability import Capability, button
 from bot.chat.turn import Turn, shorten
 from core.delivery import cards
@@ -40,12 +38,12 @@ def tap(turn: Turn, button_id: str) -> None:
     _press(turn, Press(card, face.buttons[index]))
 
 
-def hear(turn: Turn, text: str) -> bool:
+def hear(turn: Turn, text: str, *, labels_only: bool = False) -> bool:
     """Take typed text as the answer to a card, if it is one."""
     candidates, replied = within_reach(turn), turn.replied_to is not None
     presses = cards.typed(candidates, _as_label(text, candidates), replied=replied)
     # "3" after "When?" is a time, whichever older cards have a third button.
-    question = cards.open_question(candidates, turn.now, replied=replied)
+    question = None if labels_only else cards.open_question(candidates, turn.now, replied=replied)
     if question and question.card.passed and text.isdecimal() and not replied:
         question = None  # after an aside, a number more likely answers that
     if question and all(press.card is not question.card for press in presses):
@@ -70,16 +68,19 @@ def within_reach(turn: Turn) -> list[Card]:
 
 @capability.command("undo", "Take back the last change")
 def _undo(turn: Turn, _: str) -> None:
-    _press(turn, _last_undo(turn))
+    own = [card for card in within_reach(turn) if card.person_id == turn.person.id or card is turn.replied_to]
+    presses = cards.typed(own, UNDO)
+    if not presses:
+        raise Refusal("There is nothing to undo.")
+    if _is_doubtful(turn, presses[0], UNDO):
+        _ask_which(turn, presses[:1])
+    else:
+        _press(turn, presses[0])
 
 
 @capability.phrase(r"undo(?: that| it| the last one)?")
 def _undo_by_words(turn: Turn) -> None:
-    press = _last_undo(turn)
-    if _is_doubtful(turn, press, UNDO):
-        _ask_which(turn, [press])
-    else:
-        _press(turn, press)
+    _undo(turn, "")
 
 
 @capability.action(_DECLINE)
@@ -102,20 +103,15 @@ def _press(turn: Turn, press: Press) -> None:
     turn.install.face.actions[press.button.action](turn, **press.button.args)
 
 
-def _last_undo(turn: Turn) -> Press:
-    own = [card for card in within_reach(turn) if card.person_id == turn.person.id or card is turn.replied_to]
-    if presses := cards.typed(own, UNDO):
-        return presses[0]
-    raise Refusal("There is nothing to undo.")
-
-
 def _is_doubtful(turn: Turn, press: Press, text: str) -> bool:
-    """A word said after other talk may belong to that talk. And "2" may mean #2, where buttons show no numbers."""
-    if press.card.passed and turn.replied_to is None:
-        return True
-    named = re.search(r"#(\d+)", press.button.label)
+    if turn.replied_to is None:
+        if press.card.passed and not (turn.said and turn.said.text.startswith("/")):
+            return True  # the word may belong to the talk since
+        if press.card.overtaken and press.button.label == UNDO:
+            return True  # the last change was another, which has no Undo
+    # Where buttons show no numbers, "2" may mean #2.
     unnumbered = not turn.install.channels[turn.place.chat.channel].numbers_buttons
-    return unnumbered and named is not None and text.strip("#. ").isdecimal()
+    return unnumbered and "#" in press.button.label and text.strip("#. ").isdecimal()
 
 
 def _as_label(text: str, candidates: list[Card]) -> str:

@@ -46,7 +46,6 @@ class Context:
 
 @dataclass
 class Capability:
-    examples: list[str] = field(default_factory=list)  # plain words, for /help
     commands: dict[str, Command] = field(default_factory=dict)
     listeners: list[Listener] = field(default_factory=list)
     actions: dict[str, Callable[..., bool | None]] = field(default_factory=dict)

@@ -9,13 +9,25 @@ from bot.chat.turn import Turn
 from core.people import roles
 
 _help = Capability()
+EXAMPLES = [
+    "remind me Friday at 3pm to call the bank",
+    "actually make it 4pm",
+    "cancel that",
+    "remind me every weekday at 8 to take my tablets, and keep reminding me until I tap Done",
+    "every Monday at 9, suggest three dinners for the week",
+    "what are my reminders?",
+    "brief me",
+    "my time zone is Lisbon",
+    "create a routine called bedtime: say lock the door; wait 10 minutes; say lights out",
+]
 _FOR_ADMINS = {"people", "status"}
 
 
 @_help.command("help", "What I can do")
 @_help.command("start", None)
 def _command(turn: Turn, _: str) -> None:
-    examples = "\n".join(f"- {example}" for example in FACE.examples)
+    turn.only_looked = True
+    examples = "\n".join(f"- {example}" for example in EXAMPLES)
     is_admin = roles.is_admin(turn.person)
     commands = "\n".join(f"/{name}: {summary}" for name, summary in menu() if is_admin or name not in _FOR_ADMINS)
     has_model = turn.install.models.default is not None
@@ -60,6 +72,5 @@ FACE = Capability.of(
     people.capability,
     trouble.capability,
     _help,
-    routines.last_resort,
     moving.afterthoughts,
 )

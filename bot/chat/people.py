@@ -6,6 +6,7 @@ from typing import TypeVar
 
 from bot.chat.buttons import UNDO, decline
 from bot.chat.capability import Capability, button
+from bot.chat.tasks import others
 from bot.chat.turn import Turn, name_of, shorten, tell
 from core.delivery.cards import Face
 from core.delivery.markdown import escape
@@ -140,6 +141,7 @@ def set_role(turn: Turn, person: str, role: str) -> None:
 def _remove(turn: Turn, person: str) -> None:
     someone = roster.person(turn.person, person)
     name = name_of(someone)
+    others.warn_senders(turn, someone)
     roster.remove(turn.person, someone)
     turn.say(f"{name} is removed, with their reminders and conversations.")
 

@@ -77,7 +77,10 @@ def _resume(waiting: _Waiting, result: object, ticket: Ticket, now: datetime) ->
 def _attempt(handler: Callable[[Turn], None], turn: Turn, ticket: Ticket) -> _Next:
     try:
         with turn.refusals_said():
+            before = cards.last_serial(turn.place)
             handler(turn)
+            if not turn.only_looked:
+                cards.overtake(turn.place, turn.person, before)
     except Unanswered as unanswered:
         turn.answering = None
         return talk.begin(turn, ticket, unanswered)

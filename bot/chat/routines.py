@@ -15,9 +15,7 @@ from core.schedule.runs import Trigger
 from core.schedule.steps import Step
 from models.schedule import Routine
 
-capability = Capability(
-    examples=["create a routine called bedtime: say lock the door; wait 10 minutes; say lights out"]
-)
+capability = Capability()
 _USAGE = """\
 /routines new NAME: STEP; STEP
 /routines edit NAME: STEP; STEP
@@ -25,7 +23,8 @@ _USAGE = """\
 /routines run, test, stop, webhook or delete NAME
 A step is: say TEXT, wait 10 minutes, remind me …, ask PROMPT, or briefing."""
 _BY_WORDS = re.compile(
-    r"(?is)(?:please )?(?:create|make|add|save)(?: me)? an? (?:new )?routine (?:called |named )?([^:\n]{1,60}[:\n].+)"
+    r"(?is)(?:please )?(?:create|make|add|save)(?: me)? an? (?:new )?routine "
+    r"(?:called |named |(?!for\b))([^:\n]{1,60}[:\n].+)"
 )
 
 
@@ -55,6 +54,14 @@ def _command(turn: Turn, rest: str) -> None:
 
 
 @capability.listener
+def _hear_phrase(turn: Turn, text: str) -> bool:
+    routine = routines.started_by(turn.caller, text)
+    if routine is not None:
+        start(turn, routine.id)
+    return routine is not None
+
+
+@capability.listener
 def _create_by_words(turn: Turn, text: str) -> bool:
     if asked := _BY_WORDS.fullmatch(text):
         _command(turn, f"new {asked[1]}")
@@ -64,24 +71,16 @@ def _create_by_words(turn: Turn, text: str) -> bool:
 @capability.phrase(
     r"(?P<verb>run|start|test|stop|delete) (?:my |the )?(?:(?P<name>.+?) routine|routine (?P<after>.+?))"
 )
-def _by_words(turn: Turn, verb: str, name: str, after: str) -> None:
-    _command(turn, f"{verb} {name or after}")
+def _by_words(turn: Turn, verb: str, name: str, after: str) -> bool:
+    known = routines.named(turn.caller, name or after) is not None
+    if known:
+        _command(turn, f"{verb} {name or after}")
+    return known
 
 
 @capability.phrase(r"(?:(?:list|show(?: me)?|what are) )?(?:my )?routines")
 def _list_by_words(turn: Turn) -> None:
     _command(turn, "")
-
-
-def hear_phrase(turn: Turn, text: str) -> bool:
-    """Tried after every other listener, so that no routine can take over one of Troth's own phrases."""
-    routine = routines.started_by(turn.caller, text)
-    if routine is not None:
-        start(turn, routine.id)
-    return routine is not None
-
-
-last_resort = Capability(listeners=[hear_phrase])
 
 
 @capability.tool(

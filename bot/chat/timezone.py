@@ -15,7 +15,7 @@ from core.people import zones
 from core.schedule import tasks
 from core.schedule.timing import zone_text
 
-capability = Capability(examples=["my time zone is Lisbon"])
+capability = Capability()
 _MOST_SHOWN = 10
 
 

@@ -53,6 +53,7 @@ class Turn:
     is_watched: bool = False  # a run that the person started just now speaks where they did so
     replied_to: Card | None = None
     answering: Card | None = None  # the card whose button is being handled; the next thing said takes its place
+    only_looked: bool = False  # set by a handler that changes nothing, so that /undo still means the change before
     done: Sequence[Fact] = ()  # what the model's tools have done so far in this turn
 
     @property

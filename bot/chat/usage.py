@@ -4,7 +4,7 @@ import re
 from datetime import timedelta
 
 from bot.chat.capability import Capability
-from bot.chat.turn import Turn, first_word, tell
+from bot.chat.turn import Turn, counted, first_word, tell
 from core.agent.model import Spend
 from core.agent.spending import CAPS, Scope
 from core.delivery.outbox import Message
@@ -26,8 +26,8 @@ def capped(turn: Turn, scope: Scope) -> str:
     return _notice(turn, scope)
 
 
-def announce_cap(turn: Turn, scope: Scope, *, again: bool) -> None:
-    if _is_news(turn, scope) or again:
+def announce_cap(turn: Turn, scope: Scope) -> None:
+    if _is_news(turn, scope):
         turn.say(_notice(turn, scope))
 
 
@@ -81,7 +81,7 @@ def _account(turn: Turn, scope: Scope, whose: str) -> str:
 
 def _spend(spend: Spend) -> str:
     money = f", ${spend.dollars:,.4f}" if spend.dollars else ""
-    return f"{spend.tokens:,} tokens in {spend.calls:,} call{'s' * (spend.calls != 1)}{money}"
+    return f"{counted(spend.tokens, 'token')} in {counted(spend.calls, 'call')}{money}"
 
 
 def _notice(turn: Turn, scope: Scope) -> str:

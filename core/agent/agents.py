@@ -46,7 +46,7 @@ def everyone(person: Person) -> list[Agent]:
 
 
 def named(person: Person, name: str) -> Agent | None:
-    wanted = name.casefold().strip(" :,.").removeprefix("the ").removesuffix(" agent")
+    wanted = name.casefold().strip(" :,.").removeprefix("the ").removesuffix(" agent").replace(" ", "-")
     known = [] if person.role == Role.GUEST else everyone(person)
     return next((agent for agent in known if agent.name.casefold() == wanted), None)
 

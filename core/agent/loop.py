@@ -15,7 +15,7 @@ from core.agent.spending import Meter
 from core.agent.tools import Result, Tool
 from core.agent.transcript import Transcript
 from core.errors import Refusal
-from core.store import savepoint
+from core.store import Store, savepoint
 
 log = logging.getLogger(__name__)
 T = TypeVar("T")
@@ -79,6 +79,11 @@ class Loop:
         """Put what has been spent on the meter. Call it in the transaction that ends the turn."""
         self.meter.charge(sum((reply.spend for reply in self._uncharged), Spend()))
         self._uncharged.clear()
+
+    async def charge_regardless(self, store: Store) -> None:
+        """A turn that was stopped, or lost its claim, has still spent."""
+        if any(reply.spend.calls for reply in self._uncharged):
+            await store.run(self.charge)
 
     async def _commit(self, step: Callable[[datetime], Json]) -> None:
         """A step's effects, its receipt and its journal entry are stored together or not at all."""

@@ -41,6 +41,7 @@ class Face:
     asks: bool = False  # a question: it is for the person asked, and has first call on what they type next
     awaits: Button | None = None  # the handler for an answer in free words
     menu: bool = False  # its numbers count only while it is the latest card, and then before any other's
+    prose: bool = False  # its text is a model's, so a number in reply to it is talk
 
 
 @dataclass(frozen=True)
@@ -51,19 +52,39 @@ class Press:
 
 
 def create(place: Place, face: Face, person: Person | None) -> Card:
-    in_chat = Card.chat == place.chat
     if face.subject is not None:
-        Card.update(superseded=True).where(Card.subject == face.subject, in_chat).execute()
+        outdated = Card.update(superseded=True).where(Card.subject == face.subject, Card.chat == place.chat)
+        (outdated.where(Card.is_menu) if face.menu else outdated).execute()  # looking at a thing keeps its Undo
     return Card.create(
         key=place.key,
         chat=place.chat,
         thread=place.thread,
-        serial=(Card.select(fn.MAX(Card.serial)).where(in_chat).scalar() or 0) + 1,
+        serial=last_serial(place) + 1,
         person=person,
         shared=place.chat.is_group and not face.asks,
         subject=face.subject,
+        is_menu=face.menu,
         content=asdict(face),
     )
+
+
+def last_serial(place: Place) -> int:
+    return int(_last_serial.scalar(place.chat.id) or 0)
+
+
+def overtake(place: Place, person: Person, up_to: int) -> None:
+    """Note that this person has changed something since the cards up to this serial."""
+    mine = (Card.person == person) & (Card.serial <= up_to) & ~Card.overtaken
+    Card.update(overtaken=True).where(_here(place.chat.id, place.thread), mine).execute()
+
+
+def about(subject: str) -> list[Card]:
+    """The open cards about a record, in any chat."""
+    return list(Card.select().where(Card.subject == subject, Card.content.is_null(False)))
+
+
+def replace_face(card: Card, face: Face) -> None:
+    card.change(content=asdict(face), superseded=True)
 
 
 def face_of(card: Card) -> Face | None:
@@ -73,7 +94,9 @@ def face_of(card: Card) -> Face | None:
         return None
     buttons = [Button(**button) for button in content["buttons"]]
     awaits = Button(**content["awaits"]) if content["awaits"] else None
-    return Face(content["about"], buttons, content["subject"], content["asks"], awaits, content["menu"])
+    return Face(
+        content["about"], buttons, content["subject"], content["asks"], awaits, content["menu"], content["prose"]
+    )
 
 
 def button_id(card_id: str | None, index: int) -> str:
@@ -121,7 +144,7 @@ def typed(candidates: Sequence[Card], text: str, *, replied: bool = False) -> li
             continue
         # Once the talk has moved on, a bare "2" or "no" more likely answers that talk.
         current, is_latest = replied or not card.passed, card is candidates[0]
-        takes_numbers = current and (is_latest or not face.menu)
+        takes_numbers = current and (is_latest or not face.menu) and not (replied and face.prose)
         for number, button in enumerate(face.buttons, start=1):
             by_label = wanted == _fold(button.label) and (current or wanted != "no")
             if by_label or (takes_numbers and wanted == str(number)):
@@ -148,6 +171,11 @@ def move_on(place: Place, person: Person) -> None:
 
 def sweep(now: datetime) -> None:
     Card.delete().where(Card.shown_at < now - KEPT).execute()
+
+
+@Prepared
+def _last_serial(chat: str) -> Query:
+    return Card.select(fn.MAX(Card.serial)).where(Card.chat == chat)
 
 
 @Prepared

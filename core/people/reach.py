@@ -12,6 +12,7 @@ from core.delivery.chats import Place
 from core.delivery.outbox import Message
 from core.errors import Refusal
 from core.people import accounts
+from core.people.roles import Caller
 from models.delivery import Outbox
 from models.people import Chat, Person
 from models.prepared import Prepared
@@ -30,6 +31,12 @@ def prefer(person: Person, delivery: str | None) -> None:
     if delivery not in (None, EVERYWHERE, *linked):
         raise Refusal(f"You have no account there. Choose from: here, all, {', '.join(linked)}.")
     person.change(delivery=delivery)
+
+
+def can_hear(caller: Caller) -> bool:
+    """False once Troth has been blocked everywhere that a message for the caller could go."""
+    places = [caller.place] if caller.in_group else accounts.direct_places(caller.person)
+    return not all(place.chat.unreachable for place in places)
 
 
 def send(person: Person, asked_in: Place | None, message: Message, channels: Channels, now: datetime) -> None:

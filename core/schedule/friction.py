@@ -21,10 +21,20 @@ _DESTRUCTIVE = re.compile(
     r"|rm|rmdir|del|shut ?down|get rid|throw (?:away|out)|clean (?:up|out))\b",
     re.IGNORECASE,
 )
+# Only what is known to be a request is offered. That also leaves out languages whose destructive words are not known.
+_ASKS = re.compile(
+    r"^\W*(?:(?:hey|hi|ok|now|please|pls|(?:can|could|would|will) you)\W+)*"
+    r"(?:what|whats|how|hows|which|when|where|who|is|are|has|have|did|do|does|any|anything|tell|show|give|get|check|list|"
+    r"summari[sz]e|write|find|fetch|read|look|search|suggest|recommend|generate|make|create|draft|compose|plan|brief|"
+    r"update|send|translate|quiz|teach|review|run|pull|compile|prepare|report|calculate|convert|count|compare|pick)\b"
+    r"|\b(?:weather|forecast|news|headlines|prices?|scores?|traffic|horoscope|summary|status|report|of the day)\b",
+    re.IGNORECASE,
+)
 _SMALL_TALK = (
     "a an the me my i you your it its is are was be s to of for on in at about and or so now again please pls thanks "
     "thank can could would will do does did what whats how tell give show get check some any this that like "
-    "ok okay yes no yeah hi hey hello there good morning night more go continue keep going one another next try lol"
+    "ok okay yes no yeah hi hey hello there good morning night more go continue keep going one another next try lol "
+    "why who when where which really sure mean doing"
 )
 
 
@@ -34,6 +44,8 @@ def notice(caller: Caller, requests: Sequence[str], now: datetime) -> Proposal |
         return None
     latest = requests[0]
     if len(latest) > tasks.LONGEST_TITLE or not all(_alike(latest, other) for other in requests[1:IN_A_ROW]):
+        return None
+    if not any(_ASKS.search(request) for request in requests[:IN_A_ROW]):
         return None
     if any(_DESTRUCTIVE.search(request) for request in requests[:IN_A_ROW]):
         return None
@@ -47,7 +59,8 @@ def notice(caller: Caller, requests: Sequence[str], now: datetime) -> Proposal |
 def still_open(caller: Caller, now: datetime) -> list[Proposal]:
     if caller.in_group:
         return []
-    return list(Proposal.select().where(Proposal.person == caller.person, Proposal.is_open, Proposal.expires_at > now))
+    offered = Proposal.select().where(Proposal.person == caller.person, Proposal.is_open, Proposal.expires_at > now)
+    return list(offered.order_by(Proposal.expires_at.desc()))
 
 
 def close(proposal: Proposal, now: datetime) -> None:

@@ -6,7 +6,7 @@ from enum import Enum, auto
 from core.agent.agents import COORDINATOR
 from core.errors import Refusal
 from core.people import roles
-from core.people.roles import Role
+from core.people.roles import Caller, Role
 from core.schedule import tasks
 from core.schedule.tasks import Kind, State
 from models.people import Person
@@ -50,6 +50,17 @@ def accepts(recipient: str, sender: str | None) -> bool | None:
     """None if they have not answered."""
     trust = Trust.get_or_none(Trust.recipient == recipient, Trust.sender == sender)
     return trust.accepted if trust else None
+
+
+def from_others(caller: Caller) -> list[Task]:
+    """The reminders that other people have set for the caller, and may send."""
+    accepted = Trust.select(Trust.sender).where(Trust.recipient == caller.person, Trust.accepted)
+    theirs = Task.select().where(Task.recipient == caller.person, Task.state == State.ACTIVE, Task.person.in_(accepted))
+    return [] if caller.in_group else list(theirs.order_by(Task.next_at))
+
+
+def sent_to(recipient: Person) -> list[Task]:
+    return list(Task.select().where(Task.recipient == recipient, Task.state.in_(tasks.LIVE)))
 
 
 def may_remind(sender: Person) -> list[Person]:

@@ -24,7 +24,7 @@ LONGEST_PHRASE = 80
 
 def everyone(caller: Caller) -> list[Routine]:
     """Routines are private, so a group has none."""
-    mine = [] if caller.in_group else _of_person.rows(caller.person.id)
+    mine = [] if caller.in_group or caller.person.role == Role.GUEST else _of_person.rows(caller.person.id)
     return sorted(mine, key=lambda routine: routine.name.casefold())
 
 
@@ -40,7 +40,7 @@ def get(caller: Caller, routine_id: str) -> Routine:
 
 
 def started_by(caller: Caller, text: str) -> Routine | None:
-    if caller.in_group or len(text) > 2 * LONGEST_PHRASE:
+    if caller.in_group or caller.person.role == Role.GUEST or len(text) > 2 * LONGEST_PHRASE:
         return None
     routine: Routine | None = _with_phrase.first(caller.person.id, keyring.digest(_fold(text)))
     return routine
@@ -91,7 +91,7 @@ def stop(routine: Routine, now: datetime) -> int:
     """End its runs that are under way, and return how many there were."""
     under_way = list(Run.select().where(Run.origin == routine.id, Run.state == lanes.PENDING))
     for run in under_way:
-        runs.end(run, Status.SKIPPED, "Stopped.", now)
+        runs.end(run, Status.STOPPED, "", now)
     return len(under_way)
 
 
@@ -101,7 +101,7 @@ def delete(routine: Routine, now: datetime) -> None:
 
 
 def _give_phrase(caller: Caller, routine: Routine, phrase: str) -> None:
-    if not _fold(phrase) or len(phrase) > LONGEST_PHRASE:
+    if not _fold(phrase) or phrase.startswith("/") or len(phrase) > LONGEST_PHRASE:
         raise Refusal(f"A routine's phrase is a word or a few, up to {LONGEST_PHRASE} characters.")
     if (other := started_by(caller, phrase)) and other.id != routine.id:
         raise Refusal(f"“{phrase}” already starts {other.name}.")

@@ -33,6 +33,7 @@ class Status(StrEnum):
     INTERRUPTED = "interrupted"
     MISSED = "missed"
     SKIPPED = "skipped"
+    STOPPED = "stopped"
 
 
 class Trigger(StrEnum):
@@ -103,7 +104,7 @@ def note(run: Run, outcome: str) -> None:
 
 
 def next_step(run: Run, at: datetime) -> None:
-    run.change(step=run.step + 1, tries=0, acted=False)
+    run.change(step=run.step + 1, tries=0, acted=False, resume_at=at)
     lanes.postpone(run, at)
 
 
@@ -116,10 +117,12 @@ def may_try_again(run: Run) -> bool:
     return not run.acted and run.tries < MOST_TRIES
 
 
-def carry_on(run: Run, now: datetime) -> None:
+def carry_on(run: Run, now: datetime, *, skipping: bool = False) -> None:
     """Queue the rest of a run as a new entry, so that the old one can show where it was interrupted."""
     kept = ("key", "person", "starter", "origin", "lane", "trigger", "step", "tries")
     again = Run(**{name: run.__data__[name] for name in kept}, title=run.title, runner=run.runner, steps=run.steps)
+    if skipping:
+        again.step, again.tries, again.has_failed = run.step + 1, 0, True
     _queue(again, Place(run.chat, run.thread), run.due_at, now)
 
 

@@ -12,9 +12,9 @@ _FILLER = {"a", "an", "the", "my", "to", "about", "for", "at", "on"}
 
 
 def by_name(caller: Caller, text: str, now: datetime) -> list[Task]:
-    """The listed tasks that a number, words from the title, or a day and time could mean."""
+    """The tasks that a number, words from the title, or a day and time could mean."""
     if number := re.fullmatch(r"#?([0-9]{1,9})", text.strip()):
-        return list(tasks.listed(caller).where(Task.number == int(number[1])))
+        return list(tasks.in_state(caller, *tasks.LIVE, tasks.State.FINISHED).where(Task.number == int(number[1])))
     wanted = _words(text)
     titled = [(task, _words(task.title)) for task in tasks.listed(caller)] if wanted else []
     return (

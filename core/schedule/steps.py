@@ -48,7 +48,10 @@ def words(step: Step) -> str:
 
 
 def end_of_wait(text: str, now: datetime) -> datetime | None:
-    plan = grammar.read_time(re.sub(r"(?i)^(?:until|till) ", "", text), now)
+    until = re.fullmatch(r"(?i)(?:until|till) (.+)", text)
+    if until is None and not re.search(r"[^\W\d]", text):
+        return None  # "wait 5"
+    plan = grammar.read_time(until[1] if until else f"in {text}", now)
     end = plan.schedule.after(now) if isinstance(plan, Plan) and not plan.schedule.repeats else None
     return end if end is not None and end - now <= LONGEST_WAIT else None
 

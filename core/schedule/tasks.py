@@ -29,6 +29,7 @@ class Kind(StrEnum):
     REMINDER = "reminder"
     WORK = "task"  # a prompt for an agent
     BRIEFING = "briefing"
+    ROUTINE = "routine"  # starts the routine that its title names
 
 
 class State(StrEnum):
@@ -66,8 +67,7 @@ def create(caller: Caller, draft: Draft, schedule: Schedule, asked_at: datetime,
     """It counts from `asked_at`, so one that was asked for while Troth was down may be due at once."""
     check_title(draft.title)
     _check_room(caller)
-    if draft.kind != Kind.REMINDER and caller.person.role == Role.GUEST:
-        raise Refusal("Guests can set reminders, but not tasks, so nothing was set.")
+    check_kind(caller, draft.kind)
     if draft.insist_every is not None:
         insisting.check(draft.insist_every, draft.insist_times)
     announce(Topic.SCHEDULE)
@@ -149,6 +149,12 @@ def revise(task: Task, title: str, schedule: Schedule, asked_at: datetime, now: 
     task.change(title=title, approved="")
 
 
+def take_over(caller: Caller, task: Task) -> None:
+    """A group's task runs at the cost of whoever last changed it."""
+    if caller.in_group:
+        task.change(creator=caller.person)
+
+
 def pause(task: Task, now: datetime) -> None:
     if task.state == State.FINISHED:
         raise Refusal("That one has already gone off, so there is nothing to pause.")
@@ -189,6 +195,11 @@ def movable(caller: Caller, zone: ZoneInfo, now: datetime) -> list[tuple[Task, S
         if moved.zone != schedule.zone and moved.after(now) is not None:
             moves.append((task, moved))
     return moves
+
+
+def check_kind(caller: Caller, kind: str) -> None:
+    if kind != Kind.REMINDER and caller.person.role == Role.GUEST:
+        raise Refusal("Guests can set reminders, but not tasks, so nothing was set.")
 
 
 def check_title(title: str) -> None:

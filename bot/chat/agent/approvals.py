@@ -1,5 +1,7 @@
 """An unattended run changes nothing without the person's say-so, once or for that task."""
 
+from datetime import timedelta
+
 from bot.chat.buttons import decline
 from bot.chat.capability import Capability, button
 from bot.chat.turn import Turn, quoted
@@ -7,10 +9,14 @@ from core.agent.tools import Result, Tool
 from core.delivery.cards import Face
 from core.delivery.markdown import escape
 from core.errors import Refusal
-from core.schedule import tasks
+from core.people import tally
+from core.schedule import runs, tasks
+from models.keys import keyring
 from models.schedule import Run, Task
 
 capability = Capability()
+MOST_A_DAY = 5
+_DAY = timedelta(days=1)
 
 
 def covers(run: Run, tool: Tool) -> bool:
@@ -19,16 +25,21 @@ def covers(run: Run, tool: Tool) -> bool:
 
 
 def ask(turn: Turn, run: Run, tool: Tool, arguments: dict[str, str]) -> Result:
-    """A task that runs every minute asks once a day."""
+    """A task that runs every minute asks for the same thing once a day, and for only a few things."""
+    details = "".join(f"\n- {name}: {quoted(value)}" for name, value in arguments.items())
+    runs.note(run, f"Asked for approval to use {escape(tool.name)}:{details}")
+    today = f"approval:{run.origin}:{turn.now:%Y%m%d}"
+    if not turn.is_watched:
+        is_repeat = tally.add(f"{today}:{keyring.digest(tool.name + details)}", _DAY, turn.now) > 1
+        if is_repeat or tally.add(today, _DAY, turn.now) > MOST_A_DAY:
+            return Result("Not done: it needs an approval that the person has not given.", acted=True)
     buttons = [button("Approve", "approve", tool=tool.name, arguments=arguments)]
     if run.steps is None:
         always = {"task": run.origin, "prompt": run.title}
         buttons.append(button("Always for this task", "approve", tool=tool.name, arguments=arguments, always=always))
-    details = "".join(f"\n- {name}: {quoted(value)}" for name, value in arguments.items())
     turn.say(
         f"{quoted(run.title, 60)} wants to use {escape(tool.name)}:{details}\n\nNothing has been done yet.",
         Face(run.title, [*buttons, decline("No", "Not approved. Nothing was done.")], asks=True),
-        once=f"approval:{run.origin}:{tool.name}:{turn.now:%Y%m%d}",
     )
     return Result("Not done: the person has been asked to approve it. Say nothing more of it.", acted=True)
 

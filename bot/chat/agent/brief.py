@@ -49,10 +49,9 @@ class Brief:
 
     def check(self, text: str, transcript: Transcript, asked: str, *, partial: bool = False) -> claims.Verdict:
         facts = transcript.facts(self.facts, self.turn.zone)
+        attempted = transcript.fell_short or transcript.actions > sum(fact.deed is not None for fact in facts)
         text = without_heading(text)  # small models copy it
-        return claims.check(
-            text, facts, self.turn.asked_at, asked=asked, partial=partial, attempted=transcript.fell_short
-        )
+        return claims.check(text, facts, self.turn.asked_at, asked=asked, partial=partial, attempted=attempted)
 
 
 def perform(turn: Turn, transcript: Transcript, tool: Tool, arguments: dict[str, str]) -> Result:

@@ -1,5 +1,6 @@
 """A message that goes to the model, and what of its answer reaches the person."""
 
+import re
 from datetime import datetime
 
 from bot.chat import buttons, proposals, usage
@@ -23,6 +24,7 @@ from models.agent import Agent
 NOT_YET = "_Nothing has been set or changed yet._"
 STOPPED = f"I stopped there: one message gets at most {MOST_ACTIONS} changes and {MOST_ROUNDS} steps."
 _LONGEST_QUOTE = 4_096
+_SECRET = re.compile(r"(?<=Bearer )[\w-]+|\b[A-Z0-9]{5}-[A-Z0-9]{5}\b")  # in Troth's own messages: webhooks and codes
 
 
 def begin(turn: Turn, ticket: Ticket, unanswered: Unanswered) -> "Talk | None":
@@ -61,9 +63,12 @@ class Talk:
 
     async def run(self) -> None:
         ticket = self._ticket
-        async with showing_progress(ticket.channel, self._turn.place.address, ticket.row.id, self._draft):
-            outcome = await self._loop.finish(await self._turn.install.models.get(self._model))
-        await ticket.run(lambda now: self._conclude(outcome, now))
+        try:
+            async with showing_progress(ticket.channel, self._turn.place.address, ticket.row.id, self._draft):
+                outcome = await self._loop.finish(await self._turn.install.models.get(self._model))
+            await ticket.run(lambda now: self._conclude(outcome, now))
+        finally:
+            await self._loop.charge_regardless(ticket.store)
 
     def _draft(self) -> str:
         return self._brief.check(self._loop.text_so_far, self._loop.transcript, self._asked, partial=True).text
@@ -131,6 +136,10 @@ def _word_question(turn: Turn, said: Said, waiting: cards.Press | None) -> Json:
         notes.append(f"with a {said.attachment} that you cannot open")
     if waiting:
         notes.append(f"Troth is waiting for an answer about “{shorten(waiting.about, 100)}”")
-    quote = said.quote and said.quote.text and f"In reply to:\n> {shorten(said.quote.text, _LONGEST_QUOTE)}\n"
+    quote = (
+        said.quote
+        and said.quote.text
+        and f"In reply to:\n> {_SECRET.sub('…', shorten(said.quote.text, _LONGEST_QUOTE))}\n"
+    )
     text = "Forwarded:\n> " + said.text.replace("\n", "\n> ") if said.forwarded else said.text
     return brief.with_heading(turn, f"{quote or ''}{text}", *notes)

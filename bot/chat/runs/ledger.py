@@ -44,6 +44,7 @@ def _by_words(turn: Turn) -> None:
 def show(turn: Turn, page: int = 1, origin: str | None = None) -> None:
     """`origin` narrows it to the history of one task or routine."""
     entries = runs.ledger(turn.caller, turn.now, origin)
+    turn.only_looked = True
     if not entries:
         turn.say("Nothing has run in the last 30 days. Reminders aren't listed here, only tasks and routines.")
         return
@@ -82,7 +83,7 @@ def _discuss(turn: Turn, run: str) -> None:
 @capability.section
 def _trouble(turn: Turn) -> tuple[str, list[str]]:
     unwell = runs.ended_as(
-        turn.caller, [Status.FAILED, Status.MISSED, Status.INTERRUPTED], turn.now - timedelta(days=1)
+        turn.caller, [Status.FAILED, Status.MISSED, Status.INTERRUPTED, Status.SKIPPED], turn.now - timedelta(days=1)
     )
     latest = {run.origin: run for run in unwell}
     return "Runs that went wrong in the last day", [f"{quoted(run.title, 60)}: {run.state}" for run in latest.values()]
@@ -90,7 +91,7 @@ def _trouble(turn: Turn) -> tuple[str, list[str]]:
 
 def _gist(markdown: str) -> str:
     """A line of a result. Cut Markdown may not be well formed, so it is shown as plain words."""
-    return escape(shorten(render(markdown[: 10 * _EXCERPT]).text, _EXCERPT))
+    return escape(shorten(render(markdown[: 10 * _EXCERPT]).text.replace("\n\n", " · "), _EXCERPT))
 
 
 def _summary(turn: Turn, run: Run) -> str:

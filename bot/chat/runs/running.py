@@ -13,9 +13,9 @@ from core.delivery import lanes
 from core.delivery.chats import Place
 from core.delivery.markdown import escape
 from core.errors import Refusal
-from core.people import accounts
+from core.people import accounts, reach
 from core.people.roles import Caller, Role
-from core.schedule import runs, steps, tasks
+from core.schedule import routines, runs, steps, tasks
 from core.schedule.runner import Shift
 from core.schedule.runs import Status, Trigger
 from core.schedule.steps import Action
@@ -36,9 +36,13 @@ class _Job(NamedTuple):
 
 async def advance(install: Install, shift: Shift) -> None:
     errand = await shift.run(lambda now: _step(install, shift, now))
-    if errand is not None:
+    if errand is None:
+        return
+    try:
         result = await errand.run()
         await shift.run(lambda now: _conclude(install, shift.current(), errand, result, now))
+    finally:
+        await errand.loop.charge_regardless(shift.store)
 
 
 def break_off(install: Install, run: Run, now: datetime) -> None:
@@ -49,8 +53,11 @@ def break_off(install: Install, run: Run, now: datetime) -> None:
 
 
 def _turn(install: Install, run: Run, now: datetime) -> Turn:
-    """A group's task outlives its creator, and then runs on the owner's account."""
-    caller = Caller(run.starter or accounts.owner(), Place(run.chat, run.thread))
+    """A group's task outlives its creator's membership, and then runs on the owner's account."""
+    person = run.starter
+    if person is None or (run.chat.is_group and person.role == Role.GUEST):
+        person = accounts.owner()
+    caller = Caller(person, Place(run.chat, run.thread))
     return Turn(install, caller, now, is_watched=run.trigger in (Trigger.PERSON, Trigger.TEST))
 
 
@@ -76,6 +83,8 @@ def _recover(turn: Turn, run: Run) -> None:
         runs.carry_on(run, turn.now)
         runs.end(run, Status.INTERRUPTED, "Troth stopped before the run ended. It was started again.", turn.now)
     else:
+        if run.steps is not None:
+            runs.carry_on(run, turn.now, skipping=True)
         runs.end(run, Status.INTERRUPTED, "Troth stopped before the run ended.", turn.now)
         reports.interrupted(turn, run)
 
@@ -89,8 +98,16 @@ def _task_step(turn: Turn, run: Run) -> _Job | None:
     if runs.is_stale(run, turn.now) and not task.catches_up:
         runs.end(run, Status.MISSED, runs.TOO_LATE, turn.now)
         reports.missed(turn, task)
+    elif not (turn.is_watched or task.ledger_only or reach.can_hear(turn.caller)):
+        runs.end(run, Status.SKIPPED, "Nobody could have received the result.", turn.now)
     elif task.kind == Kind.BRIEFING:
         _succeed(turn, run, briefing.compose(turn))
+    elif task.kind == Kind.ROUTINE:
+        routine = routines.named(turn.caller, task.title)
+        if routine is None:
+            raise Refusal("Its routine has been deleted.")
+        runs.of_routine(routine, turn.place, Trigger(run.trigger), turn.now)
+        runs.end(run, Status.SUCCEEDED, "Started the routine.", turn.now)
     else:
         run.change(title=task.title)
         return _Job(agents.get(task.agent_id), task.title)
@@ -100,13 +117,16 @@ def _task_step(turn: Turn, run: Run) -> _Job | None:
 def _routine_step(turn: Turn, run: Run) -> _Job | None:
     assert run.steps is not None
     if run.step == len(run.steps):
-        runs.end(run, Status.SUCCEEDED, "", turn.now)
+        runs.end(run, Status.FAILED if run.has_failed else Status.SUCCEEDED, "", turn.now)
         return None
     step, resume_at = run.steps[run.step], turn.now
+    if run.tries == 0 and turn.now - (run.resume_at or run.created_at) > runs.FRESH_FOR:
+        reports.late(turn, run)
     match step["do"]:
         case Action.ASK:
             agent, prompt = drafting.agent_in(turn, steps.words(step))
-            return _Job(agent, prompt) if agent else _Job(agents.get(None), step["text"])
+            chosen = agent if agent and agents.may_choose(turn.person) else agents.get(None)
+            return _Job(chosen, prompt if agent else step["text"])
         case Action.SAY:
             turn.say(escape(step["text"]))
         case Action.BRIEFING:
@@ -128,11 +148,18 @@ def _hand_over(turn: Turn, shift: Shift, run: Run, job: _Job) -> Errand | None:
     if model is None:
         raise Refusal("No model is set up. The owner can add one with troth setup.")
     if scope := turn.meter.reached():
+        if run.steps is not None or turn.is_watched or _is_last(run):
+            raise Refusal("Today's spending cap is reached; see /usage.")
         runs.end(run, Status.SKIPPED, "Today's spending cap had been reached.", turn.now)
-        usage.announce_cap(turn, scope, again=turn.is_watched)
+        usage.announce_cap(turn, scope)
         return None
     run.change(working=True, tries=run.tries + 1, runner=f"{job.agent.name} ({model})")
     return Errand(turn, shift, job.agent, model, job.prompt)
+
+
+def _is_last(run: Run) -> bool:
+    """No later run will make up for this one, so the person must hear of it."""
+    return bool(Task.select().where(Task.id == run.origin, Task.state == State.FINISHED).exists())
 
 
 def _conclude(install: Install, run: Run, errand: Errand, result: str | Failure, now: datetime) -> None:
@@ -161,6 +188,12 @@ def _succeed(turn: Turn, run: Run, result: str) -> None:
 
 
 def _fail(turn: Turn, run: Run, failure: Failure) -> None:
+    if run.steps is not None:  # the steps after it may matter more: "remind me to take my pills"
+        reports.step_failed(turn, run, failure.reason)
+        runs.note(run, f"Step {run.step + 1} failed. {escape(failure.reason)}")
+        run.change(has_failed=True)
+        runs.next_step(run, turn.now)
+        return
     runs.end(run, Status.FAILED, escape(failure.reason), turn.now)
     task = Task.get_or_none(Task.id == run.origin)
     if task is not None:

@@ -8,7 +8,7 @@ from bot.chat.tasks.pointing import NAMED, THAT
 from bot.chat.turn import Turn, counted, shorten
 from core.delivery.cards import Face
 from core.errors import Refusal
-from core.schedule import tasks
+from core.schedule import insisting, tasks
 from core.schedule.tasks import State
 from models.schedule import Task
 
@@ -45,6 +45,7 @@ def _unset(turn: Turn, task: str) -> None:
 @capability.action("task.restore")
 def _restore(turn: Turn, task: str, state: str) -> None:
     found = tasks.restore(turn.caller, task, State(state), turn.now)
+    tasks.take_over(turn.caller, found)
     wording.receipt(turn, "Restored", found, wording.undo("task.delete", found))
 
 
@@ -59,7 +60,8 @@ def _pause(turn: Turn, task: str) -> None:
 def _resume(turn: Turn, task: str) -> None:
     found = tasks.get(turn.caller, task)
     if found.state != State.PAUSED:
-        raise Refusal("You haven't paused that one.")
+        raise Refusal(f"You haven't paused that one. /tasks {found.number} shows how it stands.")
+    tasks.take_over(turn.caller, found)
     tasks.resume(found, turn.now)
     wording.receipt(turn, "Resumed", found, wording.undo("task.pause", found))
 
@@ -85,15 +87,19 @@ def ask_first(turn: Turn, verb: str, found: list[Task]) -> None:
 
 
 @capability.phrase(
-    rf"(?:{_VERB}|scratch|forget|never ?mind) (?:{THAT})|stop reminding me(?: about (?:it|that|this))?"
+    rf"(?:{_VERB}|scratch|forget|never ?mind) (?:{THAT})|(?P<plea>stop reminding me)(?: about (?:it|that|this))?"
     r"|(?P<bare>cancel|stop|never ?mind)"
 )
-def _act_on_that(turn: Turn, verb: str, bare: str) -> bool:
+def _act_on_that(turn: Turn, verb: str, plea: str, bare: str) -> bool:
     task, certain = pointing.that(turn) if PARSING.get() else (None, False)
-    if task is None or not (certain or verb):
+    if task is None or not (certain or verb or plea):
         return False
     if task.state == State.DELETED:
         raise Refusal("That one is already deleted.")
+    if plea and task.insist_at is not None and task.insist_for is not None and task.state == State.ACTIVE:
+        insisting.settle(task.id, task.insist_for.timestamp(), turn.now)
+        wording.receipt(turn, "Stopped for now", task, button("Delete", "task.delete", task=task.id))
+        return True
     (act_on if certain and not bare else ask_first)(turn, VERBS.get(verb.lower(), "delete"), [task])
     return True
 
@@ -116,6 +122,7 @@ def _all(turn: Turn, verb: str, ids: list[str]) -> None:
     asked_about = set(ids)
     found = [task for task in tasks.listed(turn.caller) if task.id in asked_about and task.state in applies_to]
     for task in found:
+        tasks.take_over(turn.caller, task)
         CHANGES[verb](task, turn.now)
     turn.say(f"{verb.title()}d {_how_many(found)}.")
 

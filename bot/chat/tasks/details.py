@@ -32,6 +32,11 @@ _SWITCHES = {
 
 
 @capability.action("task.show")
+def _look_at(turn: Turn, task: str) -> None:
+    turn.only_looked = True
+    show(turn, task)
+
+
 def show(turn: Turn, task: str) -> None:
     found = tasks.get(turn.caller, task)
     lines = [f"**#{found.number}** {escape(found.title)}", wording.status(turn, found)]
@@ -102,6 +107,7 @@ def _switch(turn: Turn, task: str, field: str, value: str) -> None:
         raise Refusal("That is for tasks. A reminder always arrives, late if it must.")
     column, setting = _SWITCHES[field, value]
     found.change(**{column: setting})
+    tasks.take_over(turn.caller, found)
     show(turn, task)
 
 
@@ -132,6 +138,7 @@ def _give_to(turn: Turn, task: Task, name: str) -> None:
             else f"There is no agent called “{shorten(name, 40)}”. /agent lists them."
         )
     task.change(agent=agent, approved="")
+    tasks.take_over(turn.caller, task)
     holds.release(task, turn.now)
     show(turn, task.id)
 
@@ -141,7 +148,7 @@ def _controls(task: Task) -> list[Button]:
         return button(label, f"task.{action}", task=task.id, **args)
 
     controls = [control("Change time", "ask_change", what="time")]
-    if task.kind != Kind.BRIEFING:
+    if task.kind in (Kind.REMINDER, Kind.WORK):
         controls.append(control("Change words", "ask_change", what="words"))
     controls += [
         control("Resume", "resume") if task.state == State.PAUSED else control("Pause", "pause"),

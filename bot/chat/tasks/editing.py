@@ -45,13 +45,18 @@ def _offer_update(turn: Turn, task: Task, old: Request | None, new: Request | No
     current = f"{wording.title(task)} is set for {wording.when(turn, task)}"
     old_time, new_time = (each[1].schedule if each and isinstance(each[1], Plan) else None for each in (old, new))
     if new is None or (new_time is None and (old_time is not None or new[0].title == task.title)):
-        delete = button("Delete", "task.delete", task=task.id)
-        turn.say(f"I couldn't read a new time in your edit, so {current} as before.", wording.face(task, delete))
-        return
+        return _leave(turn, task, f"I couldn't read a new time in your edit, so {current} as before.")
+    if new[0].recipient != task.recipient_id or (old and old[0].kind != new[0].kind):
+        return _leave(turn, task, f"An edit can't change whom or what it is for, so {current} as before.")
     title = task.title if old and old[0].title == new[0].title else new[0].title
     schedule = tasks.schedule_of(task) if new_time is None or new_time == old_time else new_time
     if (title, schedule) != (task.title, tasks.schedule_of(task)):
         _offer(turn, task.id, f"{current}. Update it to", title, schedule, revision("Update", task, title, schedule))
+    return None
+
+
+def _leave(turn: Turn, task: Task, why: str) -> None:
+    turn.say(why, wording.face(task, button("Delete", "task.delete", task=task.id)))
 
 
 def _offer(turn: Turn, about: str, question: str, title: str, schedule: Schedule, accept: Button) -> None:

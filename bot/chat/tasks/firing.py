@@ -1,6 +1,7 @@
 """The reminder as it arrives, with Done and Snooze."""
 
 import re
+from dataclasses import replace
 from datetime import UTC, datetime, timedelta
 from zoneinfo import ZoneInfo
 
@@ -49,7 +50,7 @@ def compose(firing: Firing, now: datetime) -> tuple[Message, str]:
 
 @capability.action("task.done")
 def _done(turn: Turn, task: str, title: str, due: float, sender: str | None) -> None:
-    insisting.settle(task, due, turn.now)
+    _settle(turn, task, due)
     turn.say(f"✅ Done: {escape(title)}" + (f" ({name_of(turn.person)})" if turn.caller.in_group else ""))
     if person := Person.get_or_none(Person.id == sender):
         turn.write_to(
@@ -61,7 +62,7 @@ def _done(turn: Turn, task: str, title: str, due: float, sender: str | None) -> 
 def _snooze(turn: Turn, task: str, title: str, due: float, sender: str | None, until: Schedule | None = None) -> None:
     """A one-off is set again. A repeat keeps its own times, and gets a one-off beside it."""
     until = until or Once(turn.asked_at.astimezone(UTC) + SNOOZE, turn.zone, pinned=True)
-    insisting.settle(task, due, turn.now)
+    _settle(turn, task, due)
     found = tasks.find(turn.caller, task)
     if found is not None and found.state == State.FINISHED:
         tasks.revise(found, title, until, turn.asked_at, turn.now)
@@ -97,6 +98,23 @@ def _snooze_by_words(turn: Turn, text: str) -> bool:
     turn.answering = presses[0].card
     _snooze(turn, **presses[0].button.args, until=until)
     return True
+
+
+@capability.phrase(
+    r"(?:all |it's |that's )?done(?: it| now)?|(?:i )?(?:did|took|have done|'ve done) (?:it|them|that)|taken"
+)
+def _done_by_words(turn: Turn) -> bool:
+    return buttons.hear(turn, "Done", labels_only=True)
+
+
+def _settle(turn: Turn, task: str, due: float) -> None:
+    """One occurrence can have many cards, on several channels or from insisting. It is answered once."""
+    insisting.settle(task, due, turn.now)
+    for card in cards.about(task):
+        face = cards.face_of(card)
+        if face and face.buttons and face.buttons[0].args.get("due") == due:
+            spent = [buttons.decline(one.label, f"“{face.about}” has been answered already.") for one in face.buttons]
+            cards.replace_face(card, replace(face, buttons=spent))
 
 
 def _has_just_come(turn: Turn, card: Card, latest: Card) -> bool:

@@ -5,7 +5,7 @@ from datetime import timedelta
 
 from bot.chat import paging
 from bot.chat.capability import Capability, Section, button
-from bot.chat.tasks import changing, details, drafting, pointing, setting, wording
+from bot.chat.tasks import changing, details, drafting, others, pointing, setting, wording
 from bot.chat.turn import Turn, first_word, quoted, shorten
 from core.delivery import outbox
 from core.delivery.cards import Button, Face
@@ -27,6 +27,7 @@ _MOST_TIMES = 4
 def command(turn: Turn, rest: str) -> None:
     verb, name = first_word(rest)
     if verb in ("", "list"):
+        turn.only_looked = True
         show(turn)
         # Asked in a group, a person's own are shown only to them.
         if turn.caller.in_group and tasks.listed((private := turn.in_private()).caller).exists():
@@ -64,10 +65,14 @@ def show(turn: Turn, page: int = 1, news: str = "", undo: Button | None = None) 
     shown = list(listed.paginate(view.number, paging.SIZE))
     undelivered = outbox.undelivered([task.id for task in shown])
     whose, have = ("This group's", "This group has") if turn.caller.in_group else ("Your", "You have")
-    heading = f"**{whose} reminders and tasks**{view.label}" if shown else f"{have} no reminders."
+    own = " of your own" if holds.from_others(turn.caller) else ""
+    heading = f"**{whose} reminders and tasks**{view.label}" if shown else f"{have} no reminders{own}."
     entries = [_entry(turn, task, undelivered.get(task.id)) for task in shown]
     buttons = [one for task in shown for one in _controls(task, view.number)] + view.buttons("tasks.page")
-    for number, proposal in enumerate(friction.still_open(turn.caller, turn.now)[:3], start=1):
+    for number, task in enumerate(holds.from_others(turn.caller)[: paging.SIZE], start=1):
+        entries.append(f"{others.describe(task)}\n{wording.when(turn, task)}")
+        buttons.append(button(f"Stop {number}: {shorten(task.title, 20)}", "others.drop", task=task.id).kept())
+    for number, proposal in enumerate(friction.still_open(turn.caller, turn.now)[: paging.SIZE], start=1):
         entries.append(f"Proposal {number}: make {quoted(proposal.request, 80)} a daily task?")
         buttons.append(button(f"Proposal {number}", "proposal.show", proposal=proposal.id).kept())
     face = Face("the list", [*buttons, *filter(None, [undo])], f"tasks:{turn.place.thread}", menu=True)
@@ -79,6 +84,7 @@ def _change(turn: Turn, verb: str, task: str, page: int) -> None:
     """Change a task and draw the list again, in place."""
     found = tasks.get(turn.caller, task)
     undo = wording.undo("task.restore", found, state=found.state) if verb == "delete" else None
+    tasks.take_over(turn.caller, found)
     changing.CHANGES[verb](found, turn.now)
     show(turn, page, f"{verb.title()}d: {wording.title(found, 80)}", undo)
 
@@ -96,18 +102,25 @@ def _day(heading: str, days_ahead: int) -> Section:
         )
         after, end = max(turn.now, start - timedelta(microseconds=1)), start + timedelta(days=1)
         rows = []
-        for task in tasks.in_state(turn.caller, State.ACTIVE).where(Task.next_at < end, Task.kind != Kind.BRIEFING):
+        own = tasks.in_state(turn.caller, State.ACTIVE).where(Task.next_at < end, Task.kind != Kind.BRIEFING)
+        for task in [*own, *holds.from_others(turn.caller)]:
             upcoming = itertools.takewhile(lambda at: at < end, tasks.schedule_of(task).upcoming(after))
             times = [] if holds.on(task) else list(itertools.islice(upcoming, _MOST_TIMES + 1))
             if times:
                 clocks = ", ".join(clock_time(at, turn.zone) for at in times[:_MOST_TIMES]) + ", …" * (
                     len(times) > _MOST_TIMES
                 )
-                note = f" (for {task.recipient.name})" if task.recipient else " (task)" * (task.kind == Kind.WORK)
+                note = _aside(turn, task)
                 rows.append((times[0], escape(f"{clocks} {shorten(task.title, 100)}{note}")))
         return heading, [line for _, line in sorted(rows)]
 
     return section
+
+
+def _aside(turn: Turn, task: Task) -> str:
+    if task.recipient and task.person:
+        return f" (for {task.recipient.name})" if task.person_id == turn.person.id else f" (from {task.person.name})"
+    return "" if task.kind == Kind.REMINDER else f" ({task.kind})"
 
 
 capability.sections += [_day("Today", 0), _day("Tomorrow", 1)]

@@ -35,6 +35,7 @@ def revise(turn: Turn, task: str, title: str, schedule: dict[str, Any]) -> None:
     undo = revision("Undo", found, found.title, tasks.schedule_of(found))
     if found.state == State.FINISHED:
         undo = wording.undo("task.unset", found)
+    tasks.take_over(turn.caller, found)
     tasks.revise(found, title, timing.load(schedule), turn.asked_at, turn.now)
     wording.receipt(turn, f"{wording.noun(found)} changed", found, undo)
 
@@ -56,8 +57,8 @@ def move(turn: Turn, text: str, task: str, *, certain: bool = True) -> bool:
             offer_times(turn, found, options)
         case Question(text=question):
             awaits = button("", "task.move", task=found.id)
-            text = f"{escape(question)} For now, {wording.title(found, 60)} is unchanged."
-            turn.say(text, Face(found.title, asks=True, awaits=awaits))
+            text = f"{escape(wording.question(question, found.kind))} For now, {wording.title(found, 60)} is unchanged."
+            turn.say(text, Face(found.title, subject=found.id, asks=True, awaits=awaits))
         case _:
             return False
     return True
@@ -137,5 +138,5 @@ afterthoughts = Capability(listeners=[_correct_that])
 
 
 def _that(turn: Turn) -> tuple[Task | None, bool]:
-    task, certain = pointing.that(turn) if PARSING.get() else (None, False)
+    task, certain = pointing.that(turn, moving=True) if PARSING.get() else (None, False)
     return (None, False) if task is None or task.state == State.DELETED else (task, certain)

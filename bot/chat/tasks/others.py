@@ -1,12 +1,16 @@
 """Reminders from one person to another, who accepts that sender once."""
 
+from bot.chat.buttons import LEAVE
 from bot.chat.capability import Capability, button
-from bot.chat.turn import Turn, counted, name_of
-from core.delivery.cards import Face
+from bot.chat.turn import Turn, counted, name_of, quoted
+from core.delivery.cards import Button, Face
+from core.delivery.markdown import escape
 from core.delivery.outbox import Message
 from core.errors import Refusal
-from core.schedule import holds
+from core.schedule import holds, tasks
+from core.schedule.tasks import Draft
 from models.people import Person
+from models.schedule import Task
 
 capability = Capability()
 
@@ -38,6 +42,32 @@ def _answer(turn: Turn, sender: str, accepted: bool) -> None:
         news = f"{name_of(turn.person)} isn't taking reminders from you. I've deleted {counted(waiting, 'reminder')}."
     if waiting:
         turn.write_to(person, Message(news))
+
+
+def confirm(turn: Turn, draft: Draft, accept: Button, when: str) -> None:
+    turn = turn.step_aside()
+    text = f"Remind {name_of(Person.get_by_id(draft.recipient))} of {quoted(draft.title)}, {escape(when)}?"
+    turn.say(text, Face(draft.title, [accept, LEAVE], asks=True))
+
+
+def describe(task: Task) -> str:
+    assert task.person is not None
+    return f"From {name_of(task.person)}: {quoted(task.title, 150)}"
+
+
+@capability.action("others.drop")
+def _drop(turn: Turn, task: str) -> None:
+    found = next((one for one in holds.from_others(turn.caller) if one.id == task), None)
+    if found is None or found.person is None:
+        raise Refusal("That one is gone. /tasks shows what is set.")
+    tasks.delete(found, turn.now)
+    turn.say(f"Stopped. {describe(found)}")
+    turn.write_to(found.person, Message(f"{name_of(turn.person)} has stopped your reminder {quoted(found.title, 80)}."))
+
+
+def warn_senders(turn: Turn, leaving: Person) -> None:
+    for sender in {task.person for task in holds.sent_to(leaving) if task.person}:
+        turn.write_to(sender, Message(f"{name_of(leaving)} has left, so your reminders for them are deleted."))
 
 
 @capability.phrase(r"(?P<verb>accept|allow|stop|block|decline) (?:all )?reminders from (?P<name>.+?)")

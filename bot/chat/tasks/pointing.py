@@ -15,11 +15,16 @@ NAMED = (
 )
 
 
-def that(turn: Turn) -> tuple[Task | None, bool]:
-    """The task last spoken of, and whether nothing has come between to make that doubtful."""
+def that(turn: Turn, *, moving: bool = False) -> tuple[Task | None, bool]:
+    """The task last spoken of, and whether nothing has come between to make that doubtful.
+
+    After a task's result, "change it to 6" is about what the result says, so no task is meant for `moving`.
+    """
+    history = [turn.replied_to] if turn.replied_to else cards.latest(turn.place, turn.person)
+    if moving and history and (face := cards.face_of(history[0])) and face.prose:
+        return None, False
     if turn.replied_to is not None:
         return tasks.find(turn.caller, turn.replied_to.subject), True
-    history = cards.latest(turn.place, turn.person)
     for card in history:
         if task := tasks.find(turn.caller, card.subject):
             lately = card.shown_at is None or turn.now - card.shown_at < cards.TYPED_WITHIN
@@ -35,4 +40,4 @@ def named(turn: Turn, name: str) -> list[Task]:
 
 
 def not_found(name: str) -> str:
-    return f"I found no reminder like “{shorten(name, 60)}”, so nothing was changed. /tasks lists them."
+    return f"I found no reminder or task like “{shorten(name, 60)}”, so nothing was changed. /tasks lists them."

@@ -1,5 +1,6 @@
 """Setting a reminder or a task by plain words or by command, with no model."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import asdict, replace
 from functools import partial
@@ -11,28 +12,27 @@ from bot.chat.handoff import Deferred, Unanswered
 from bot.chat.tasks import drafting, others, wording
 from bot.chat.tasks.drafting import PARSING, PLANNER, Request
 from bot.chat.turn import Turn, quoted
+from core.agent import agents
 from core.delivery.cards import Button, Face
 from core.delivery.markdown import escape
 from core.errors import Refusal
+from core.people.roles import Role
 from core.schedule import grammar, tasks, timing
 from core.schedule.grammar import Choice, Plan, Question, Reading, Unclear
 from core.schedule.tasks import Draft, Kind
 from core.schedule.timing import Schedule
 from models.schedule import Task
 
-capability = Capability(
-    examples=[
-        "remind me Friday at 3pm to call the bank",
-        "remind me every weekday at 8 to take my tablets, and keep reminding me until I tap Done",
-        "every Monday at 9, suggest three dinners for the week",
-        "actually make it 4pm",
-        "cancel that",
-        "what are my reminders?",
-    ]
-)
+capability = Capability()
 NEVER_MIND = {"never mind", "nevermind", "nvm", "cancel", "cancel that", "forget it", "no", "stop"}
 _NOT_UNDERSTOOD = "I couldn't work out when, so nothing is set yet. Give me a time such as “tomorrow at 9”."
-_HEADINGS = {Kind.REMINDER: "Reminder set", Kind.WORK: "Task set", Kind.BRIEFING: "Briefing set"}
+_SAYS_REMINDER = re.compile(r"(?i)rem[ie]?nd|alarm|timer|wake|forget|nudge|ping|nag|alert|notif")
+_HEADINGS = {
+    Kind.REMINDER: "Reminder set",
+    Kind.WORK: "Task set",
+    Kind.BRIEFING: "Briefing set",
+    Kind.ROUTINE: "Routine scheduled",
+}
 
 
 @capability.command("remind", "Set a reminder")
@@ -71,7 +71,7 @@ def follow(turn: Turn, draft: Draft, reading: Reading) -> None:
         turn = turn.step_aside()
     match reading:
         case Plan(schedule=schedule):
-            create(turn, draft, schedule)
+            create(turn, draft, schedule, may_be_work=_may_be_work(turn, draft))
         case Choice(options=options):
             buttons = [pick(wording.option(turn, option), draft, option) for option in options]
             awaits = button("", "task.choose", draft=asdict(draft), options=[timing.dump(option) for option in options])
@@ -79,12 +79,14 @@ def follow(turn: Turn, draft: Draft, reading: Reading) -> None:
             turn.say(text, Face(draft.title, buttons, asks=True, awaits=awaits))
         case Question(text=text):
             awaits = button("", "task.answer", draft=asdict(draft), question=asdict(reading))
-            turn.say(escape(text), Face(draft.title, asks=True, awaits=awaits))
+            turn.say(
+                escape(wording.question(text, draft.kind, draft.recipient)), Face(draft.title, asks=True, awaits=awaits)
+            )
         case Unclear():
             follow(turn, draft, Question(draft.title, _NOT_UNDERSTOOD))
 
 
-def create(turn: Turn, draft: Draft, schedule: Schedule) -> Task:
+def create(turn: Turn, draft: Draft, schedule: Schedule, *, may_be_work: bool = False) -> Task:
     if task := tasks.twin(turn.caller, draft, schedule, turn.asked_at):
         wording.receipt(turn, "Already set", task, button("Delete", "task.delete", task=task.id))
         return task
@@ -94,6 +96,8 @@ def create(turn: Turn, draft: Draft, schedule: Schedule) -> Task:
     buttons = [wording.undo("task.unset", task)]
     if task.kind == Kind.WORK:
         buttons.append(button("Just remind me", "task.make_reminder", task=task.id))
+    elif task.kind == Kind.REMINDER and may_be_work:
+        buttons.append(button("Do it for me", "task.make_work", task=task.id))
     wording.receipt(turn, _HEADINGS[Kind(task.kind)], task, *buttons)
     return task
 
@@ -113,6 +117,21 @@ def _make_reminder(turn: Turn, task: str) -> None:
     found = tasks.get(turn.caller, task)
     found.change(kind=Kind.REMINDER, agent=None)
     wording.receipt(turn, _HEADINGS[Kind.REMINDER], found, wording.undo("task.unset", found))
+
+
+@capability.action("task.make_work")
+def _make_work(turn: Turn, task: str) -> None:
+    found = tasks.get(turn.caller, task)
+    tasks.check_kind(turn.caller, Kind.WORK)
+    tasks.take_over(turn.caller, found)
+    found.change(kind=Kind.WORK, agent=agents.current(turn.person), insist_every=None)
+    wording.receipt(turn, _HEADINGS[Kind.WORK], found, wording.undo("task.make_reminder", found))
+
+
+def _may_be_work(turn: Turn, draft: Draft) -> bool:
+    """ "Every Sunday plan my meals" does not say who is to do it."""
+    says_who = not draft.source_text or _SAYS_REMINDER.search(draft.source_text)
+    return not says_who and turn.install.models.default is not None and turn.person.role != Role.GUEST
 
 
 @capability.action("task.answer")

@@ -5,7 +5,7 @@ from dataclasses import replace
 from typing import Literal
 
 from bot.chat.capability import Capability, Context
-from bot.chat.tasks import changing, drafting, moving, setting
+from bot.chat.tasks import addressing, changing, drafting, moving, others, setting, wording
 from bot.chat.turn import Turn, shorten
 from core.agent import agents
 from core.agent.claims import Fact
@@ -37,11 +37,17 @@ def _upcoming(turn: Turn) -> Context:
 
 
 @capability.tool(
-    "Set a reminder.", acts=True, text="What to remind them of, in their own words, without the time", when=_WHEN
+    "Set a reminder.",
+    acts=True,
+    text="What to remind them of, in their own words, without the time",
+    when=_WHEN,
+    person="Only if it is for someone else: their name",
 )
-def set_reminder(turn: Turn, text: str, when: str) -> Result:
+def set_reminder(turn: Turn, text: str, when: str, person: str = "") -> Result:
     tasks.check_title(text)
-    return _set(turn, drafting.from_message(turn, grammar.title_of(text)), when)
+    other = None if person.lower() in ("", "me", "user") else addressing.member_called(turn, person)
+    recipient = other.id if other and other.id != turn.person.id else None
+    return _set(turn, drafting.from_message(turn, grammar.title_of(text), recipient=recipient), when)
 
 
 @capability.tool(
@@ -55,7 +61,7 @@ def set_reminder(turn: Turn, text: str, when: str) -> Result:
 def schedule_task(turn: Turn, prompt: str, when: str, agent: str = "") -> Result:
     tasks.check_title(prompt)
     draft = drafting.work(turn, prompt)
-    if agent and draft.kind == Kind.WORK and agents.may_choose(turn.person):
+    if agent and draft.kind == Kind.WORK:
         named = agents.named(turn.person, agent)
         if named is None:
             raise Refusal(f"The agents are: {', '.join(one.name for one in agents.everyone(turn.person))}.")
@@ -101,6 +107,9 @@ def list_tasks(turn: Turn) -> Result:
 
 def _set(turn: Turn, draft: Draft, when: str) -> Result:
     match grammar.read_time(when, turn.asked_at):
+        case Plan(schedule=schedule) if draft.recipient:  # writing to others waits for the person's own tap
+            others.confirm(turn, draft, setting.pick("Set it", draft, schedule), wording.option(turn, schedule))
+            return _ASKED
         case Plan(schedule=schedule):
             task = setting.create(turn, draft, schedule)
             return Result(f"Set: {_lines(turn, [task])}", [_fact(turn, task, "set")], acted=True)

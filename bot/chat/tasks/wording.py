@@ -1,5 +1,6 @@
 """How a task reads. Everything here is made from the stored row, never from what was asked for."""
 
+import re
 from datetime import timedelta
 
 from bot.chat.buttons import UNDO
@@ -35,8 +36,19 @@ def when(turn: Turn, task: Task) -> str:
         text += f" ({zone_text(turn.zone)})"
     if schedule.repeats:
         elsewhere = "" if schedule.pinned or schedule.zone == turn.zone else f" in {zone_text(schedule.zone)}"
-        text = schedule.describe() + elsewhere + (f", next {text}" if task.state == State.ACTIVE else "")
+        text = (
+            schedule.describe()
+            + elsewhere
+            + (f", next {text}" if task.state == State.ACTIVE and not _is_paused(task) else "")
+        )
     return escape(text)
+
+
+def question(text: str, kind: str, recipient: str | None = None) -> str:
+    """The grammar words its questions for a reminder to oneself."""
+    if kind != Kind.REMINDER:
+        return text.replace("should I remind you", "should it run")
+    return text.replace("remind you", "remind them") if recipient else text
 
 
 def option(turn: Turn, schedule: Schedule) -> str:
@@ -49,14 +61,14 @@ def option(turn: Turn, schedule: Schedule) -> str:
 def status(turn: Turn, task: Task) -> str:
     """When it is due, and on further lines whatever else bears on what will happen."""
     text, hold = when(turn, task), holds.on(task)
-    is_paused = task.state == State.PAUSED or hold in (Hold.SINGLE_ASSISTANT, Hold.NO_AGENT)
     return "\n".join(
-        [f"Paused: {text}" if is_paused else text[0].upper() + text[1:], *map(escape, _notes(turn, task, hold))]
+        [f"Paused: {text}" if _is_paused(task) else text[0].upper() + text[1:], *map(escape, _notes(turn, task, hold))]
     )
 
 
 def receipt(turn: Turn, heading: str, task: Task, *buttons: Button) -> None:
-    turn.say(f"{heading}: {title(task)}\n{status(turn, task)}", face(task, *buttons))
+    subject = "" if task.kind == Kind.BRIEFING else f": {title(task)}"
+    turn.say(f"{heading}{subject}\n{status(turn, task)}", face(task, *buttons))
 
 
 def face(task: Task, *buttons: Button) -> Face:
@@ -65,6 +77,10 @@ def face(task: Task, *buttons: Button) -> Face:
 
 def undo(action: str, task: Task, **args: object) -> Button:
     return button(UNDO, action, task=task.id, **args)
+
+
+def _is_paused(task: Task) -> bool:
+    return task.state == State.PAUSED or holds.on(task) in (Hold.SINGLE_ASSISTANT, Hold.NO_AGENT)
 
 
 def _notes(turn: Turn, task: Task, hold: Hold | None) -> list[str]:
@@ -78,9 +94,12 @@ def _notes(turn: Turn, task: Task, hold: Hold | None) -> list[str]:
         notes.append(f"Its agent was deleted. Give it another: /tasks edit {task.number} agent NAME")
     elif task.kind == Kind.WORK:
         agent = agents.get(task.agent_id)
+        missing = re.match(r"(?i)(?:have|ask|get|tell|let) the ([\w-]+) ", task.title)
         remarks = {
             "which rests in single-assistant mode": hold is Hold.SINGLE_ASSISTANT,
             "which has no model yet, so its runs will fail": turn.install.models.name_for(agent.model) is None,
+            f"as there is no agent called {missing and missing[1]}": missing is not None
+            and not agents.named(turn.person, missing[1]),
             "results in /runs only": task.ledger_only,
         }
         notes.append(", ".join([f"Run by {agent.name}", *(remark for remark, applies in remarks.items() if applies)]))

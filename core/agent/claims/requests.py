@@ -77,6 +77,7 @@ _COMPOSING = phrase(
     r"|how (?:do|would|should|can) (?:i|you) (?:say|tell|word)"
     r"|(?:word|phrase|idiom) of the day|teach me(?: \S+){0,3} (?:word|phrase)s?"
 )
+_AND_SEND = phrase(r"(?:and|then) (?:send|e-?mail|mail|text|message|forward|post|publish|share|submit|upload|save)")
 _EDITING = phrase(
     rf"{WRITING}|shorte[nr]|longer|formal|casual|friendlier|simplify"
     r"|refactor|debug|implement|optimi[sz]e|async|python|javascript|typescript|sql|bash|api|program|spreadsheet"
@@ -166,6 +167,8 @@ def understand(asked: str, *, attempted: bool) -> Request:
     gives_time = not (editing or own_doing) and TIME.search(words) and (only_a_time or _WITH_A_TIME.search(words))
     if not act and (gives_time or _asks_for_later(words)):
         act = Act.SET
+    if not act and composing and _AND_SEND.search(words):
+        act = Act.OTHER
     if not act and attempted:
         act = Act.DONE
 

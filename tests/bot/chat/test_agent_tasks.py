@@ -275,3 +275,54 @@ async def test_a_groups_task_sees_nothing_private_and_outlives_its_creator(world
     await world.tap(await world.ask(f"/people remove {ONE}", OWNER), "Remove")
     assert [post.chat for post in await world.advance(days=1)] == [GROUP]
     assert (await world.ask("/runs", TWO, chat=GROUP)).text.count("succeeded") == 2
+
+
+async def test_every_change_that_a_run_wants_is_put_to_the_person_but_not_every_minute(world):
+    await world.ask("/tasks new every minute plan my day")
+    both = [call("set_reminder", text=text, when="in 1 hour") for text in ("eat", "rest")]
+    world.model.otherwise = lambda request: both if request["messages"][-1]["role"] == "user" else ""
+    assert ["eat" in post.text for post in await world.advance(minutes=5)] == [True, False]
+    assert len(await world.tell("/tasks run 1")) == 3
+    assert "Asked for approval" in await ledger(world)
+
+
+async def test_a_result_cannot_claim_to_have_been_sent(world):
+    await world.ask("/tasks new at 11am write the weekly report and email it to Bob")
+    world.model.script = ["Sales rose by a tenth. I have emailed the report to Bob."]
+    [result] = await world.advance(hours=2)
+    assert ("Sales rose" in result.text, "emailed" in result.text) == (True, False)
+
+
+@pytest.mark.parametrize("words", ["1", "change it to 6"])
+async def test_a_reply_to_a_result_is_talk(world, words):
+    await world.ask(NEWS)
+    [result] = await world.advance(hours=2)
+    await world.ask(words, reply_to=result)
+    assert world.model.last[-1]["content"].endswith(words)
+
+
+async def test_a_missed_one_off_gets_its_own_notice_and_can_still_be_run(world):
+    await world.ask(NEWS)
+    await world.ask("/tasks new at noon write a haiku")
+    await world.restart(at=START + timedelta(hours=5))
+    assert len(world.telegram.showing("so I skipped it")) == 2
+    assert texts(await world.tell("/tasks run 2"))[1].startswith("write a haiku")
+
+
+async def test_nothing_is_spent_on_results_that_nobody_can_receive(world):
+    await world.ask("/tasks new every hour check the queue")
+    world.telegram.faults = [403]
+    await world.advance(days=1)
+    assert len(world.model.requests) == 1
+    await world.tell("/help")
+    assert len(await world.advance(hours=1)) == 1
+
+
+async def test_an_order_that_does_not_say_who_can_be_handed_over(world):
+    await world.tap(await world.ask("every day at 11am water the ferns"), "Do it for me")
+    assert texts(await world.advance(hours=2)) == ["water the ferns\n\nQuite so."]
+
+
+async def test_an_agent_that_does_not_exist_is_named(world):
+    receipt = await world.ask("every morning at 7, have the researcher brief me on AI news")
+    assert receipt.text.endswith("Run by coordinator, as there is no agent called researcher")

@@ -44,6 +44,15 @@ async def test_a_label_after_chat_is_confirmed_first(world, word):
     assert (await world.ask("yes")).text == "Deleted: “stretch”"
 
 
+@pytest.mark.parametrize(
+    ("between", "asks"), [("/settings delivery all", True), ("/tasks", False), ("/tasks 1", False)]
+)
+async def test_undo_does_not_reach_past_a_change_that_has_none(world, between, asks):
+    await world.ask("remind me tomorrow to pay the rent")
+    await world.ask(between)
+    assert (await world.ask("/undo")).text.startswith("Do you mean" if asks else "Deleted")
+
+
 async def test_a_number_is_confirmed_where_it_could_be_a_tasks_own(world):
     for words in ("stretch", "rest"):
         await world.ask(f"remind me tomorrow to {words}")

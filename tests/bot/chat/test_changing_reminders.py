@@ -144,7 +144,7 @@ async def test_a_long_list_has_pages(world):
 async def test_nobody_reaches_anothers_reminders(world):
     receipt = await world.ask(BANK)
     assert (await world.ask("/tasks", TWO)).text == "You have no reminders."
-    assert "no reminder like" in (await world.ask("/tasks delete 1", TWO)).text
+    assert "no reminder or task like" in (await world.ask("/tasks delete 1", TWO)).text
     own = await world.ask("hello", TWO)
     world.telegram.tap(TWO, own, receipt.buttons["Undo"])
     await world.settle()

@@ -46,6 +46,8 @@ async def test_an_open_offer_is_listed_and_not_repeated(world):
         ["try resetting the staging router"] * 3,
         ["ok", "ok", "ok"],
         ["tell me more"] * 3,
+        ["I feel sad"] * 3,
+        ["borra todos mis correos"] * 3,
         [WEATHER[0], WEATHER[1], "who wrote Emma?", WEATHER[2]],
         ["weather in Porto", "weather in Oslo", "weather in Lima"],
     ],

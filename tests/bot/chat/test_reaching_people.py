@@ -8,6 +8,7 @@ import pytest
 
 from channels.terminal import wire
 from channels.terminal.session import Session
+from tests.harness.model import call
 from tests.harness.telegram import refuse
 from tests.harness.world import GROUP, ONE, OWNER, START, TWO, until
 
@@ -121,6 +122,7 @@ async def test_done_on_any_of_its_cards_ends_it_but_not_tomorrows(world):
     await world.tap(first, "Done")
     assert len(await world.advance(hours=23, minutes=55)) == 1
     await world.tap(second, "Done")
+    assert "answered already" in second.text
     assert len(await world.advance(minutes=5)) == 1
     await world.ask("cancel that")
     assert await world.advance(days=2) == []
@@ -145,7 +147,8 @@ async def test_a_snooze_quiets_it_and_then_it_insists_again(world):
 
 @pytest.fixture
 async def pair(world):
-    await world.ask("hello", TWO)
+    for user in (ONE, TWO):
+        await world.ask("hello", user)
     return world
 
 
@@ -183,6 +186,72 @@ async def test_a_no_deletes_them_and_holds_until_taken_back(pair):
     assert await pair.advance(days=2) == []
     await pair.ask("accept reminders from P11", TWO)
     assert "Reminder set" in (await pair.ask("remind P12 at 5pm to wave")).text
+
+
+@pytest.mark.parametrize(
+    "words",
+    [
+        "remind P12 at 4 to get the kids and remind me at 6 to buy her present",
+        "Remind me at 6 to buy her present. Then remind P12 at 4 to get the kids",
+        "at 4pm remind P12 to get the kids; remind me at 6 to buy her present",
+    ],
+)
+async def test_each_request_in_a_message_goes_to_its_own_person(pair, words):
+    await pair.ask("accept reminders from P11", TWO)
+    await pair.tell(words)
+    assert seen(await pair.advance(days=1)) == [(TWO, "⏰ get the kids"), (ONE, "⏰ buy her present")]
+
+
+async def test_where_it_cannot_tell_whose_is_whose_nothing_is_set(pair):
+    assert "nothing was set" in (await pair.ask("remind P12 at 4 to go and at 6 remind me to buy her present")).text
+    await pair.ask("remind me at 5 to remind P12 to eat")
+    assert seen(await pair.advance(days=1)) == [(ONE, "⏰ remind P12 to eat")]
+
+
+async def test_an_edit_cannot_turn_my_words_into_theirs(pair):
+    message = pair.telegram.say(ONE, "remind P12 at 5 to wave")
+    await pair.settle()
+    pair.telegram.push(edited_message=message | {"text": "remind me at 5 to buy her present"})
+    await pair.settle()
+    assert list(pair.telegram.posts[-1].buttons) == ["Delete"]
+
+
+async def test_the_model_writes_to_nobody_without_a_tap(pair):
+    await pair.ask("accept reminders from P11", TWO)
+    pair.model.script = [call("set_reminder", text="eat", when="7pm", person="P12"), "I'll remind P12 at 7pm."]
+    question, answer = await pair.tell("recuérdale a P12 que coma a las siete")
+    assert (question.text.startswith("Remind P12 of “eat”"), "I'll remind" in answer.text) == (True, False)
+    await pair.tap(question, "Set it")
+    assert seen(await pair.advance(days=1)) == [(TWO, "⏰ eat")]
+
+
+async def test_the_recipient_sees_what_is_coming_and_can_stop_one(pair):
+    await pair.ask("accept reminders from P11", TWO)
+    receipt = await pair.ask("remind P12 daily at 9pm to take pills and keep reminding her until she taps done")
+    assert "“take pills”" in receipt.text
+    assert "Then every 15 minutes" in receipt.text
+    assert "21:00 take pills (from P11)" in (await pair.ask("brief me", TWO)).text
+    posts = await pair.tap(await pair.ask("/tasks", TWO), "Stop 1: take pills")
+    assert (ONE, "P12 has stopped your reminder “take pills”.") in seen(posts)
+    assert await pair.advance(days=1) == []
+
+
+async def test_snoozing_on_each_channel_snoozes_once(owned):
+    async with terminal(owned) as (_, say):
+        await say("/settings delivery all")
+        await say("remind me daily at 11am to stretch")
+        [copy] = await owned.advance(hours=1)
+        await say("snooze")
+        await owned.tap(copy, "Snooze")
+        assert len(await owned.advance(hours=1)) == 1
+
+
+@pytest.mark.parametrize("words", ["ok done", "I took them", "stop reminding me"])
+async def test_plain_words_end_the_insisting_and_keep_the_series(world, words):
+    await world.ask("remind me daily at 11am to take my pills and keep reminding me until I tap Done")
+    await world.advance(minutes=80)
+    await world.ask(words)
+    assert minutes(await world.advance(hours=23, minutes=45)) == [25 * 60]
 
 
 async def test_an_unknown_name_and_a_guest_get_nowhere(pair):

@@ -57,6 +57,7 @@ async def test_steps_as_people_type_them(world, body):
     [
         ("say hi; dance", "Step 2, “dance”, must start with"),
         ("wait a while", "how long step 1 waits"),
+        ("wait 5", "how long step 1 waits"),
         ("wait 90 days", "up to 30 days"),
         ("remind me to stretch", "when step 1 should remind you"),
         ("say hi;" * 21, "from 1 to 20 steps"),
@@ -93,6 +94,27 @@ async def test_edit_phrase_test_stop_and_delete(world):
     await world.tap(await world.ask("delete my bedtime routine"), "Delete")
     assert await world.advance(hours=1) == []
     assert (await world.ask("I'm off to bed")).text == "Quite so."
+
+
+async def test_it_can_be_scheduled_and_says_when_it_goes_on_late(world):
+    await world.ask(BEDTIME)
+    assert (await world.ask("every day at 10pm run my bedtime routine")).text.startswith("Routine scheduled")
+    assert texts(await world.advance(hours=12, minutes=5)) == ["Lock the *door*"]
+    await world.restart(at=START + timedelta(hours=20))
+    assert ["going on late" in post.text for post in world.telegram.posts[-2:]] == [True, False]
+
+
+@pytest.mark.parametrize("words", ["create a routine for my toddler: she is 2", "stop the routine maintenance"])
+async def test_talk_of_routines_is_left_alone(world, words):
+    await world.tell(words)
+    assert len(world.model.requests) == 1
+
+
+async def test_a_reply_does_not_take_the_secret_to_the_model(world):
+    await world.ask(BEDTIME)
+    secret = await secret_of(world)
+    await world.ask("what is curl?", reply_to=world.telegram.posts[-1])
+    assert ("curl -X" in str(world.model.last), secret in str(world.model.last)) == (True, False)
 
 
 async def test_the_webhook_needs_the_current_secret(world):

@@ -2,7 +2,7 @@ import pytest
 
 from core.agent import prices
 from tests.harness.model import call
-from tests.harness.world import ONE, OWNER, TWO
+from tests.harness.world import GROUP, ONE, OWNER, TWO, until
 
 
 @pytest.fixture
@@ -70,3 +70,35 @@ async def test_money_is_capped_where_the_price_is_known(world, monkeypatch):
 async def test_only_admins_change_caps_and_an_amount_needs_its_unit(world):
     assert "Only the owner or an admin" in (await world.ask("/usage cap person off")).text
     assert "tokens or dollars" in (await world.ask("/usage cap person 500", OWNER)).text
+
+
+async def test_a_groups_task_is_charged_to_whoever_last_changed_it(world):
+    await world.ask("/tasks new every day at 11am write a haiku", TWO, chat=GROUP)
+    await world.ask("/tasks edit 1 text write my essay", chat=GROUP)
+    await world.advance(hours=2)
+    assert "Today: 0 tokens" in (await world.ask("/usage", TWO)).text
+    assert "Today: 1,000 tokens" in (await world.ask("/usage")).text
+
+
+async def test_a_run_that_is_stopped_is_still_charged(world):
+    await world.ask("/routines new poem: ask for a poem")
+    release = world.model.hang()
+    await world.tell("poem")
+    await world.ask("/routines stop poem")
+    release.set()
+    await until(lambda: world.troth.idle)
+    assert "Today: 1,000 tokens" in (await world.ask("/usage")).text
+
+
+async def test_at_the_cap_no_one_off_and_no_later_step_is_lost_in_silence(world):
+    await world.ask("/usage cap person 0 tokens", OWNER)
+    await world.ask("hello")
+    await world.ask("/tasks new at 11am write a haiku")
+    await world.ask("/routines new pills: ask for a poem; remind me in 1 minute to take my pills")
+    await world.tell("pills")
+    reminder, failure = await world.advance(hours=2)
+    assert (reminder.text, "cap is reached" in failure.text, list(failure.buttons)) == (
+        "⏰ take my pills",
+        True,
+        ["Run again"],
+    )

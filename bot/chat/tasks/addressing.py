@@ -1,0 +1,84 @@
+"""Whom each request in a message is for. The grammar reads only "remind me", so a name is put back to that."""
+
+import re
+
+from bot.chat.turn import Turn, shorten
+from core.errors import Refusal
+from core.schedule import grammar, holds
+from models.people import Person
+
+ONE_AT_A_TIME = "I can't tell which of those is for whom, so nothing was set. Send a message for each person."
+_REMIND = re.compile(r"(?i)\bremind +@?")
+_ONESELF = re.compile(r"(?i)(?:me|us|myself)\b")
+_GOES_ON = r"(?=,? +(?:to|at|on|in|about|that|of|every|each|tomorrow|today|tonight|this|next|daily|\w+day)\b)"
+_NEXT_REQUEST = re.compile(r"(?i)(?:[.;,] *| +(?=and |then |also ))(?:(?:and|then|also|please),? +)*(?=remind )")
+_THEIR_INSISTENCE = (
+    (
+        re.compile(
+            r"(?i)\b(keep (?:reminding|nagging|bugging))(?: (?!every|until|up)\w+)?(?= every| until| up|,|\W*$)"
+        ),
+        r"\1 me",
+    ),
+    (re.compile(r"(?i)\buntil \w+ (tap|press|hit|click|say|mark|confirm)(?:e?s)?\b"), r"until I \1"),
+)
+_MOST_REQUESTS = 10
+
+
+def split(turn: Turn, text: str) -> list[tuple[str, Person | None]]:
+    """Each request as if it were for oneself, and the other member that it is for, if any."""
+    if all(_ONESELF.match(text, found.end()) for found in _REMIND.finditer(text)):
+        return [(text, None)]
+    people = holds.may_remind(turn.person)
+    pieces = [_address(turn, piece, people) for piece in _NEXT_REQUEST.split(text, maxsplit=_MOST_REQUESTS)]
+    if len(pieces) > 1 and not any(person for _, person in pieces):
+        return [(text, None)]
+    return pieces
+
+
+def names_member(turn: Turn, text: str) -> bool:
+    return _member_at(text, holds.may_remind(turn.person)) is not None
+
+
+def member_called(turn: Turn, name: str) -> Person:
+    found = _member_at(f"{name} to", holds.may_remind(turn.person))
+    if found is None:
+        raise _unknown(name)
+    return found[0]
+
+
+def _address(turn: Turn, request: str, people: list[Person]) -> tuple[str, Person | None]:
+    """Only the first "remind" counts: in "remind me to remind Sam", the second is what to remind of."""
+    asked = _REMIND.search(request)
+    if asked is None or _ONESELF.match(request, asked.end()):
+        return request, None
+    opening, rest = request[: asked.start()], request[asked.end() :]
+    if found := _member_at(rest, people):
+        person, end = found
+        rest = rest[end:]
+        if _REMIND.search(rest):
+            raise Refusal(ONE_AT_A_TIME)
+        for theirs, mine in _THEIR_INSISTENCE:
+            rest = theirs.sub(mine, rest)
+        return f"{opening}remind me{rest}", None if person.id == turn.person.id else person
+    stranger = re.match(r"((?:my |the )?[^\W\d]\w*(?: [A-Z]\w+)?)" + _GOES_ON, rest)
+    if stranger and not grammar.read(request, turn.asked_at):
+        as_own = grammar.read(f"{opening}remind me{rest[stranger.end() :]}", turn.asked_at)
+        if as_own:
+            raise _unknown(stranger[1])
+    return request, None
+
+
+def _member_at(text: str, people: list[Person]) -> tuple[Person, int] | None:
+    for words in (None, 1):  # the whole name, then the first
+        names = [(one, re.escape(" ".join(one.name.split()[:words]))) for one in people]
+        found = [(one, hit.end()) for one, name in names if (hit := re.match(name + _GOES_ON, text, re.IGNORECASE))]
+        if len(found) > 1:
+            choices = " or ".join(one.name for one, _ in found)
+            raise Refusal(f"That could be {choices}, so nothing was set. Use the whole name.")
+        if found:
+            return found[0]
+    return None
+
+
+def _unknown(name: str) -> Refusal:
+    return Refusal(f"I don't know anyone here called “{shorten(name, 40)}”, so nothing was set. I remind only members.")

@@ -1,7 +1,7 @@
 """Takes "keep reminding me until I tap Done" out of a message, which leaves an ordinary request."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 from datetime import timedelta
 from typing import NamedTuple, TypeVar
@@ -35,7 +35,8 @@ NAGGING = wording(
     "nag|pester|bug|hound|badger",
 )
 NAG = wording("nag", "<nagging> <audience>")
-AGAIN = wording("nag_again", "<nag> [about (it|that|this)]", "repeat [it|that]|keep (going|repeating [it])|dont stop")
+NAG_ABOUT_IT = wording("nag_about_it", "<nag> [about (it|that|this)]")
+AGAIN = wording("nag_again", "<nag_about_it>", "repeat [it|that]|keep (going|repeating [it])|dont stop")
 UNTIL_TAPPED = wording(
     "until_tapped",
     "until (i|we|ive|i have) (tap|press|hit|click|say|tapped|pressed|clicked|said) "
@@ -63,9 +64,10 @@ def _every(span: Span) -> _Pace | None:
     return _Pace(every=timedelta(seconds=span.seconds)) if span.elapsed and not span.too_long else None
 
 
-_CUE = re.compile(r"\b(?:untill?|till?)\b", re.IGNORECASE)
+_CUE = re.compile(r"\b(?:untill?|till?|keep|continue|stop|nag|pester|bug|hound|badger)\b", re.IGNORECASE)
 _LINKS = lexicon.words(", ; . ! ? - ( ) and then but also just please thanks")
 _POLITE = lexicon.words("can could would will you please hey ok okay i want need id like to")
+_REQUESTS = lexicon.words("remind reminder alarm timer wake")
 _NOT_AN_ORDER = lexicon.NEGATIONS | lexicon.PRONOUNS | lexicon.AUXILIARIES | lexicon.REPORTING | {"to"}
 
 
@@ -76,10 +78,12 @@ def split_insistence(text: str) -> tuple[str, Insistence | None]:
     parser = Parser(tokenize(text), ANY_MOMENT)
     words = [token.word for token in parser.tokens]
     until = next((span for span, _ in _found(parser, UNTIL_DONE)), None)
-    if until is None or words[0] in lexicon.QUESTION_WORDS:
+    if words[0] in lexicon.QUESTION_WORDS:
         return text, None
 
     paces = dict(_found(parser, PACE))
+    if until is None:
+        return _split_at_the_end(text, parser, paces)
     clause = _with_neighbours(until, words, list(paces))
     again = next((span for span, _ in _found(parser, AGAIN) if span.stop == clause.start), None)
     nag = next((span for span, _ in _found(parser, NAG) if span.start < until.start), None)
@@ -96,10 +100,27 @@ def split_insistence(text: str) -> tuple[str, Insistence | None]:
     edits = {span: "" for span in paces if span.start not in clause} | {clause: ""}
     if nag and nag.start not in clause:
         edits[range(nag.start, max(parser.matches(NAGGING, nag.start)))] = "remind"
+    return _edited(text, parser, edits), _at_the_pace(paces.values())
+
+
+def _split_at_the_end(text: str, parser: Parser, paces: dict[range, _Pace]) -> tuple[str, Insistence | None]:
+    """With no "until", the insisting must close a request, or be all that was said."""
+    words = [token.word for token in parser.tokens]
+    for nag, _ in _found(parser, NAG_ABOUT_IT):
+        clause = _with_neighbours(nag, words, [span for span in paces if span.start >= nag.stop])
+        before = words[: clause.start]
+        own_paces = [pace for span, pace in paces.items() if span.start in clause]
+        closes_a_request = clause.start < nag.start and not _REQUESTS.isdisjoint(before)
+        if clause.stop == len(words) and (closes_a_request or (_POLITE.issuperset(before) and not own_paces)):
+            return _edited(text, parser, {clause: ""}), _at_the_pace(own_paces)
+    return text, None
+
+
+def _at_the_pace(paces: Iterable[_Pace]) -> Insistence:
     insistence = Insistence()
-    for pace in paces.values():
+    for pace in paces:
         insistence = replace(insistence, **{name: said for name, said in pace._asdict().items() if said is not None})
-    return _edited(text, parser, edits), insistence
+    return insistence
 
 
 def _found(parser: Parser, symbol: Symbol[T]) -> Iterator[tuple[range, T]]:
@@ -134,7 +155,7 @@ def _stands_alone(words: list[str], clause: range) -> bool:
 def _needs_no_nag(parser: Parser, until: range, clause: range, *, paced: bool) -> bool:
     words = [token.word for token in parser.tokens]
     is_plain = paced or parser.longest(UNTIL_TAPPED, until.start) is not None
-    return is_plain and (len(clause) == len(words) or not {"remind", "reminder", "alarm"}.isdisjoint(words))
+    return is_plain and (len(clause) == len(words) or not _REQUESTS.isdisjoint(words))
 
 
 def _edited(text: str, parser: Parser, edits: dict[range, str]) -> str:

@@ -22,6 +22,9 @@ keep reminding me until I tap done to feed the cat at 6 => remind me to feed the
 at 8pm keep reminding us to lock up until someone taps done => at 8pm remind us to lock up => 15 => 8
 remind me to drink every 2 hours and bug me until I do => remind me to drink every 2 hours => 15 => 8
 remind me daily at 8 to floss, repeat every hour until I confirm => remind me daily at 8 to floss => 60 => 8
+remind me at 8 to floss, and keep reminding me => remind me at 8 to floss => 15 => 8
+Remind me at 8 to floss. Keep nagging me about it every 5 minutes! => Remind me at 8 to floss => 5 => 8
+please keep reminding me =>  => 15 => 8
 """
 
 
@@ -39,6 +42,10 @@ def test_insisting_is_taken_out_of_a_request(text, rest, minutes, times):
         "keep reminding me every hour until Friday",
         "remind me at 6 to simmer the sauce until it's done",
         "remind me at 6 not to ship until I confirm",
+        "keep reminding me every hour",
+        "remind me at 6 to ask Jo to keep reminding me",
+        "remind me at 6 to fix the things that bug me",
+        "they call and keep pestering me",
         "stir every 5 minutes until done",
         "they keep reminding me until I reply",
         "don't nag me until it's done",

@@ -15,6 +15,7 @@ from core.schedule.grammar.tokens import Kind
 
 _LINKS = frozenset(["and", "also", "then", "plus", "btw"])
 _BREAKS = _LINKS | SENTENCE_ENDS | {","}
+_STOPS = SENTENCE_ENDS - {"\n", ";"}
 _QUESTION = wording(
     "question",
     "whats|(what|who|where|when|how|why) ('s|is|are|was|do|does|did|will|can|should)",
@@ -53,7 +54,9 @@ def _one_follows(parser: Parser, request: Request) -> bool:
     words = [token.word for token in parser.tokens[: request.subject.stop]]
     for start, at in _clauses(parser, request.subject, opened=False):
         lead = set(words[start:at])
-        apart = start == request.subject.start or not SENTENCE_ENDS.isdisjoint(lead - {"\n", ";"})
+        apart = start == request.subject.start or not _STOPS.isdisjoint(lead)
+        if words[start] in _STOPS and len(words[start - 1]) > 1 and _ends_as_a_question(words[at:]):
+            return True
         if parser.longest(_QUESTION, at):
             if apart or _INQUIRING.isdisjoint(words[request.subject.start : start]):
                 return True
@@ -62,6 +65,12 @@ def _one_follows(parser: Parser, request: Request) -> bool:
             if addressed or (apart and (words[at] in lexicon.DESK_VERBS or not _LINKS.isdisjoint(lead))):
                 return True
     return False
+
+
+def _ends_as_a_question(words: Sequence[str]) -> bool:
+    """Whatever its first word: "Any good pasta recipes?"."""
+    end = next((at for at, word in enumerate(words) if word in SENTENCE_ENDS), 0)
+    return end > 1 and words[end] == "?"
 
 
 def _clauses(parser: Parser, span: range, *, opened: bool) -> Iterator[tuple[int, int]]:

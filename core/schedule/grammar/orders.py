@@ -35,7 +35,11 @@ _CLAUSE_WORDS = (
 )
 _FOLLOW_A_NOUN = lexicon.AUXILIARIES | _HAPPENINGS - {"open"} | {"-", ":", "'s"}
 _HAVE_THEIR_OWN_TIMES = lexicon.words(
-    "cron crontab script code regex function job alarm alarms reminder reminders event meeting routine plan class"
+    """
+    cron crontab script code regex function job alarm alarms reminder reminders event meeting routine plan class
+    bus buses train trains tram trams coach coaches ferry ferries flight flights departures taxi cab ride rides classes
+    courses lessons sessions slots showings screenings shifts table tables parking
+    """
 )
 _NOT_PARTICIPLES = lexicon.words("briefing morning evening something anything everything spending staging")
 _ADVISING = lexicon.words("suggest recommend")

@@ -121,7 +121,9 @@ def _frame_at(parser: Parser, at: int) -> tuple[Frame, Phrase, int] | None:
                 if (inner[-1].end if inner else opened) == stop:
                     return noun[1], inner, noun[0]
         if (noun := parser.longest(NOUN_FRAME, opened + 1)) and _is_a_name(parser.tokens[opened]):  # "a *work* alarm"
-            return noun[1], (), noun[0]
+            # A travel alert or a price alert is no reminder.
+            is_a_service = noun[1].needs is Needs.TIME_ANYWHERE and parser.tokens[opened].word not in lexicon.EVENTS
+            return None if is_a_service else (noun[1], (), noun[0])
     if (length := phrase_at(parser, at, len(parser.tokens), bare=True)) and length[-1].when.delay:  # "5 minute timer"
         noun = parser.longest(NOUN_FRAME, length[-1].end)
         return (noun[1]._replace(needs=Needs.TIME), length, noun[0]) if noun else None

@@ -1,6 +1,7 @@
 """Tells work for the assistant ("clean up my downloads") from a person's own chore ("clean the fridge")."""
 
 from collections.abc import Sequence
+from itertools import pairwise
 
 from core.schedule.grammar import lexicon
 from core.schedule.grammar.tokens import Kind, Token
@@ -20,6 +21,12 @@ _MATERIALS = _PRODUCTS | lexicon.words(
     """
 )
 """What only a computer handles, or what a person would ask one for."""
+_HOMELY = lexicon.words("branch branches bucket container containers feed photos posts stock storage temp tickets")
+"""Materials that a house has too, so that one alone proves nothing."""
+_SOLID = lexicon.words(
+    "bag bags basket bin bins board box boxes cabinet cupboard desk drawer pan pot room shed shelf shelves station tray"
+)
+"""Before one of these, a material only says which: "the server *room*", "the file *cabinet*"."""
 _MAKING = lexicon.words("make do take put")
 _SERVING = lexicon.words("make read pick plan")
 _DESK_PHRASES = frozenset(["back up", "look up", "roll up", "round up", "sum up", "total up", "find out"])
@@ -36,4 +43,11 @@ def is_for_the_assistant(order: Sequence[Token], *, technical: bool = False) -> 
     if verb in _DELEGATING and rest[:1] != ["a"] and not lexicon.ASSISTANT_VERBS.isdisjoint(rest[1:4]):
         return True  # "have the researcher look for flights"
     answers_back = not {"me", "whether"}.isdisjoint(rest)
-    return technical or answers_back or not _MATERIALS.isdisjoint(rest) or any(t.kind is Kind.LINK for t in order)
+    return technical or answers_back or _names_a_material(order[1:]) or any(t.kind is Kind.LINK for t in order)
+
+
+def _names_a_material(tokens: Sequence[Token]) -> bool:
+    words = [token.word for token in tokens]
+    named = {word for word, following in pairwise([*words, ""]) if word in _MATERIALS and following not in _SOLID}
+    has_a_name = any(one.text[0].isupper() and other.word in named for one, other in pairwise(tokens))  # "Acme stock"
+    return bool(named - _HOMELY) or len(named) > 1 or has_a_name

@@ -17,6 +17,7 @@ from tests.core.schedule.grammar.reading import NOW, brief, only, table
         every hour check https://example.com/up => 03-03 11:15 => check https://example.com/up
         every Friday at 5pm clean up the temp folder => 03-05 17:00 => clean up the temp folder
         back up my notes every night at 3am => 03-04 03:00 => back up my notes
+        daily at 9am check Acme stock => 03-04 09:00 => check Acme stock
         daily at 9am total up my spending => 03-04 09:00 => total up my spending
         every evening at 9 ask me how it went => 03-03 21:00 => ask me how it went
         in 2 hours look up the score and tell me => 03-03 12:15 => look up the score and tell me
@@ -35,6 +36,9 @@ def test_work_for_the_assistant_is_a_task(text, when, title):
         "clean the fridge",
         "check the oven is off",
         "mow the lawn",
+        "check on the stock",
+        "sweep the server room",
+        "empty the bucket",
         "have lunch",
         "report to the office",
         "have a quick run",
@@ -65,6 +69,8 @@ def test_a_persons_own_chore_is_a_reminder(chore):
         "create a timetable with maths every day at 4pm",
         "delete my meeting every Monday at 9",
         "compare flights leaving every Friday at 6pm",
+        "show me ferries to the island every weekday at 8",
+        "set a fraud alert for Friday",
         "every Monday at 10 research meeting",
         "every Friday at 3 draft beers are half price",
         "backup job fails every night at 2",
@@ -85,6 +91,7 @@ def test_the_mention_of_a_time_or_a_habit_is_left_alone(text):
         "what's 12 times 9? Also remind me at 4 to pay",
         "remind me at 5 to call Jo and tell me a joke",
         "remind me at 5 to call Jo. What's the capital of Peru?",
+        "remind me at 5 to call Jo. Any tips for a flat tyre?",
         "remind me at 7 to collect it, and can you find the address",
         "set an alarm for 7am and play some jazz",
     ],

@@ -9,6 +9,7 @@ The way of a message:
     orders, work         requests with no such words, and whether they are work for the assistant
     mentions, division   which time words in the subject say when, and which are the subject's own
     leftovers, asides    a time word that is still unexplained, or an unrelated order, makes the request unclear
+    hints                what the subject suggests about am and pm
     resolve/, verdicts   schedules, or a question
     titles               what remains, sliced from the text
 

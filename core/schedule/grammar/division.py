@@ -7,6 +7,7 @@ fills a gap, so "remind me at 5 to book the 7pm table" keeps its table.
 from dataclasses import dataclass, field
 from itertools import islice
 
+from core.schedule.grammar import lexicon
 from core.schedule.grammar.engine import Parser
 from core.schedule.grammar.frames import TIMER
 from core.schedule.grammar.mentions import AUXILIARY_FIELDS, Mention, Role, mentions_in
@@ -15,9 +16,9 @@ from core.schedule.grammar.phrases import Part, Phrase, whens_of
 from core.schedule.grammar.requests import Request
 
 _TOPIC_MARKERS = frozenset(["about", "of", "for", "re", "regarding"])
+_BOOKING = frozenset(["book", "reserve", "schedule", "reschedule", "arrange"])
 _MOST_MENTIONS = 12
-_STATING = frozenset(["is", "are", "was", "were", "due", "starts", "ends", "expires", "opens", "closes"])
-_CLAUSE_WORDS = _STATING | {"i", "im", "ill", "we", "he", "she", "they", "will", "has"}
+_CLAUSE_WORDS = lexicon.STATING | {"i", "im", "ill", "we", "he", "she", "they", "will", "has"}
 
 
 @dataclass
@@ -34,6 +35,15 @@ class Division:
     @property
     def when(self) -> When:
         return (whens_of(self.taken + self.borrowed) or [When()])[0]
+
+    @property
+    def may_come_too_late(self) -> bool:
+        """Whether the hour would be a guess though the subject has one: "tomorrow, to take the *7:45* train"."""
+        when = self.when
+        clocks = [clock for each in self.mentions if each.role is not Role.DOUBTFUL for clock in each.when.clocks]
+        if when.exact or not when.dayparts:
+            return bool(clocks) and not when.exact
+        return any(at and at.hour < when.dayparts[0].usual for at in map(when.dayparts[0].settle, clocks))
 
     def readings(self) -> list[list[When]] | None:
         sure = self.taken + self.borrowed
@@ -83,7 +93,7 @@ def _take_adverbs(parser: Parser, request: Request, division: Division) -> None:
         when = Mention(core, Role.ADVERB).when
         if _repeats_itself(division.when, when):
             division.taken += core
-        elif not _fills_a_gap(anchored, when) or (anchored.said and _is_the_subjects(parser, request, core)):
+        elif not _fills_a_gap(anchored, when) or _is_the_subjects(parser, request, core):
             continue
         elif not _fills_a_gap(division.when, when):
             division.contradictory = True
@@ -141,10 +151,24 @@ def _fills_a_gap(so_far: When, when: When) -> bool:
 
 def _is_the_subjects(parser: Parser, request: Request, phrase: Phrase) -> bool:
     """As in "to say that it is due *on Friday*", or "to eat *an hour before* the race"."""
+    if _is_what_is_booked(parser, request, phrase):
+        return True
+    if not request.anchored:
+        return False
     more_follows = any(token.word.isalnum() for token in parser.tokens[phrase[-1].end : request.subject.stop][:1])
-    counts_from_an_event = phrase[-1].when.offset is not None and more_follows
+    is_a_deeds = parser.tokens[request.subject.start].word == "to" and len(phrase) == 1
+    counts_from_an_event = phrase[-1].when.offset is not None and (more_follows or is_a_deeds)
     is_timed = any(part.when.timed for part in request.anchored)
-    return parser.tokens[phrase[0].start - 1].word in _STATING or (counts_from_an_event and is_timed)
+    return parser.tokens[phrase[0].start - 1].word in lexicon.STATING or (counts_from_an_event and is_timed)
+
+
+def _is_what_is_booked(parser: Parser, request: Request, phrase: Phrase) -> bool:
+    """As in "tomorrow, to book a table *at 7*"."""
+    when = Mention(phrase, Role.ADVERB).when
+    opening = [token.word for token in parser.tokens[request.subject.start : phrase[0].start][:2]]
+    if not when.clocks or when.repeats or opening[:1] != ["to"] or _BOOKING.isdisjoint(opening):
+        return False
+    return bool(request.anchored) or (bool(when.days) and not (when.clocks[0].sure or when.dayparts))
 
 
 def _could_be_the_subjects(parser: Parser, request: Request, anchored: When, phrase: Phrase) -> bool:

@@ -21,6 +21,9 @@ FUNCTION_WORDS = DETERMINERS | PRONOUNS | PREPOSITIONS | CONJUNCTIONS | AUXILIAR
 MARKERS = words("to that about of for re regarding not")
 """These bring in the subject: "remind me *to* call", "a reminder *about* the rent"."""
 
+STATING = words("is are was were due starts begins ends finishes expires opens closes leaves arrives lands")
+"""A time after one of these is a fact about the subject: "the shop *closes* at 6"."""
+
 CONDITIONS = words("when whenever once after before until unless while during upon if")
 CORRECTIONS = words("no not wait actually sorry rather or oops maybe")
 EXCEPTIONS = words("except excluding unless until skip skipping")

@@ -45,6 +45,8 @@ _NOT_NOUNS = (
     lexicon.FUNCTION_WORDS | lexicon.CONDITIONS | lexicon.QUALIFIERS | {"only", "thank", "ok", "okay", "cheers"}
 )
 _CITING = lexicon.words("read reread study memorise memorize recite psalm psalms chapter verse ratio scale mix dilute")
+_FIXING = lexicon.words("set keep hold cap fix sell bid price")
+_GAUGES = lexicon.words("thermostat temperature temp heating heater ac aircon volume dial pressure speed shares stock")
 _NUMERIC = (Kind.NUMBER, Kind.ORDINAL, Kind.DECIMAL)
 
 
@@ -110,7 +112,7 @@ def _role(tokens: Sequence[Token], phrase: Phrase, span: range) -> Role | None:
         return None
     if (after and after.word == "'s") or last.word in ("todays", "tomorrows"):
         return Role.LABEL
-    if _is_a_citation(tokens, phrase[0]):
+    if _is_a_citation(tokens, phrase[0]) or _is_a_level(tokens, phrase[0], span):
         return Role.DOUBTFUL
     if _is_an_amount(tokens, phrase[0]) or (noun_follows and _may_count_what_follows(phrase[-1].when, last)):
         return Role.DOUBTFUL
@@ -151,6 +153,16 @@ def _is_a_citation(tokens: Sequence[Token], part: Part) -> bool:
     )
     usual = ("00", "15", "30", "45") if follows_a_word and tokens[part.start - 1].text.istitle() else ("0", "5")
     return (follows_a_word and not figures.text.endswith(usual)) or not _CITING.isdisjoint(before)
+
+
+def _is_a_level(tokens: Sequence[Token], part: Part, span: range) -> bool:
+    """As in "set the thermostat at 19" and "sell at 21", but not "set the table at 6"."""
+    figure = tokens[part.end - 1]
+    if not part.when.clocks or part.end - part.start != 2 or figure.kind not in (Kind.NUMBER, Kind.DECIMAL):
+        return False
+    before = {token.word for token in tokens[max(span.start, part.start - 5) : part.start]}
+    signs = [not before.isdisjoint(_FIXING), not before.isdisjoint(_GAUGES), part.when.clocks[0].hour > 12]
+    return sum(signs) > 1
 
 
 def _is_an_amount(tokens: Sequence[Token], part: Part) -> bool:

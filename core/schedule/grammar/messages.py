@@ -11,19 +11,20 @@ from core.schedule.grammar.compounds import split
 from core.schedule.grammar.division import divide
 from core.schedule.grammar.engine import ANY_MOMENT, Parser
 from core.schedule.grammar.frames import ALARM, FRAME_CUES, WAKE_UP, Frame, Needs
+from core.schedule.grammar.hints import lean_of
 from core.schedule.grammar.intents import is_meant
 from core.schedule.grammar.leftovers import has_leftovers
 from core.schedule.grammar.orders import unframed_request
 from core.schedule.grammar.parts import When
 from core.schedule.grammar.phrases import sharing, with_lasting_settled
-from core.schedule.grammar.readings import Question, Reading, Unclear
+from core.schedule.grammar.readings import Choice, Plan, Question, Reading, Unclear
 from core.schedule.grammar.replies import remembered
 from core.schedule.grammar.requests import Request, framed_requests
 from core.schedule.grammar.rules import PART
 from core.schedule.grammar.spelling import standard
 from core.schedule.grammar.titles import request_title, title_from
 from core.schedule.grammar.tokens import readable, tokenize
-from core.schedule.grammar.verdicts import asking_when, lean_of, verdict
+from core.schedule.grammar.verdicts import asking_the_hour, asking_when, verdict
 
 _WORD = re.compile(r"\w+")
 _CUES = FRAME_CUES | {"every", "everyday", "daily", "nightly", "hourly", "weekly", "monthly", "weekdays"}
@@ -122,8 +123,12 @@ def _readings(text: str, parser: Parser, requests: list[Request], now: datetime)
         for rivals in [[[when]] for when in readings[0]] if apart else [readings]:
             if frame.title in (ALARM, WAKE_UP) and _lacks_an_hour(rivals[0][0]):
                 yield Question(title, asking_when(frame.title), known)
-            else:
-                yield verdict(rivals, now, lean, title=title, task=frame.task, known=known)
+                continue
+            reading = verdict(rivals, now, lean, title=title, task=frame.task, known=known)
+            is_a_guess = isinstance(reading, Plan | Choice) and not rivals[0][0].exact and not division.possible
+            if is_a_guess and division.may_come_too_late:
+                reading = Question(title, asking_the_hour(task=frame.task), known, frame.task)
+            yield reading
 
 
 def _lacks_an_hour(when: When) -> bool:

@@ -6,13 +6,14 @@ from datetime import datetime
 
 from core.schedule.grammar.engine import Parser, wording
 from core.schedule.grammar.frames import TIMER
+from core.schedule.grammar.hints import lean_of
 from core.schedule.grammar.parts import DAY_FIELDS, MONTHS_IN, TIME_FIELDS, Unit, When
 from core.schedule.grammar.phrases import Part, phrase_at, whens_of, with_lasting_settled
 from core.schedule.grammar.readings import Choice, Plan, Question, Reading, Unclear
 from core.schedule.grammar.requests import PAUSES
 from core.schedule.grammar.resolve import Lean
 from core.schedule.grammar.tokens import readable, tokenize
-from core.schedule.grammar.verdicts import lean_of, verdict
+from core.schedule.grammar.verdicts import verdict
 
 Reply = Plan | Choice | Question | None
 

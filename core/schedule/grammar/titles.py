@@ -16,6 +16,7 @@ _MARKERS = frozenset(
 _PLAIN_MARKERS = frozenset(["to", "about"])
 _LINKS = frozenset(["and", "but", "then", "also", "so"])
 _SEPARATORS = frozenset([",", "-", ":", ";"])
+_DUTIES = frozenset(["must", "should", "gotta"])
 _LONGEST_SIGN_OFF = 4
 
 
@@ -29,7 +30,21 @@ def request_title(text: str, parser: Parser, request: Request, division: Divisio
         if words and words[0] not in lexicon.VERBS | lexicon.MARKERS and not request.stated:
             subject = subject[next(todo, words.index("to") if "to" in words and not division else 0) :]
         taken = [part for part in taken if not part.when.offset or part.end >= subject.stop - 1]
-    return title_from(text, parser, subject, taken) or request.frame.title
+    return title_from(text, parser, subject, _not_stated(parser, request, taken)) or request.frame.title
+
+
+def _not_stated(parser: Parser, request: Request, taken: list[Part]) -> list[Part]:
+    """The time words that a title can do without. A statement needs its own: "that my flight is *at 3pm*"."""
+    inside = [part for part in taken if part.start in request.subject]
+    if not inside:
+        return taken
+    before = [token.word for token in parser.tokens[request.subject.start : min(part.start for part in inside)]]
+    before = [word for word in before if word not in PAUSES]
+    is_a_deed = "to" in before or not _DUTIES.isdisjoint(before) or (before and before[0] in lexicon.VERBS)
+    is_a_fact = before[:1] == ["that"] or not lexicon.STATING.isdisjoint(before)
+    is_cut_short = not lexicon.STATING.isdisjoint(before[-1:]) and lexicon.QUESTION_WORDS.isdisjoint(before)
+    keeps_them = is_cut_short or (is_a_fact and not is_a_deed and not any(part.when.repeats for part in inside))
+    return [part for part in taken if part.when.offset or part not in inside] if keeps_them else taken
 
 
 def title_from(text: str, parser: Parser, subject: range, taken: Iterable[Part], *, framed: bool = True) -> str:

@@ -2,19 +2,16 @@
 
 from collections.abc import Sequence
 from datetime import datetime
-from itertools import pairwise
 
 from core.schedule.grammar.frames import ALARM, TIMER, WAKE_UP
+from core.schedule.grammar.hints import lean_of
 from core.schedule.grammar.parts import When
 from core.schedule.grammar.readings import Choice, Plan, Question, Reading, Unclear
 from core.schedule.grammar.resolve import AskError, Lean, Options, UnclearError, resolve
-from core.schedule.grammar.resolve.hours import HOUR
 from core.schedule.grammar.resolve.outcomes import MOST_OPTIONS
 
-_MORNING_HINTS = frozenset(["wake", "woken", "get up", "be up"])
-_EVENING_HINTS = frozenset(["dinner", "supper", "to bed", "bedtime"])
-_ARRANGING = frozenset(["book", "buy", "plan", "order", "cancel", "confirm", "for dinner", "reserve"])
-"""Dinner is arranged at any hour."""
+__all__ = ["asking_the_hour", "asking_when", "lean_of", "verdict"]
+
 _WHEN = {ALARM: "What time should I set it for?", TIMER: "For how long?", WAKE_UP: "When should I wake you?"}
 
 
@@ -49,11 +46,5 @@ def asking_when(title: str, *, task: bool = False) -> str:
     return "When should I do it?" if task else _WHEN.get(title, "When should I remind you?")
 
 
-def lean_of(words: Sequence[str]) -> Lean:
-    """What a request's words suggest about an hour with no am or pm."""
-    said = {*words, *map(" ".join, pairwise(words))}
-    if said & _MORNING_HINTS:
-        return Lean(3 * HOUR, firm=True)
-    if said & _EVENING_HINTS and said.isdisjoint(_ARRANGING):
-        return Lean(12 * HOUR)
-    return Lean(4 * HOUR, torn=True) if "alarm" in said else Lean()
+def asking_the_hour(*, task: bool = False) -> str:
+    return "What time should I do it?" if task else "What time should I remind you?"

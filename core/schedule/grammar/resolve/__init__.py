@@ -5,7 +5,7 @@ from datetime import datetime
 from itertools import product
 
 from core.schedule.grammar.parts import TOO_FAR, When
-from core.schedule.grammar.resolve.hours import Lean, times_of
+from core.schedule.grammar.resolve.hours import Lean, either_half, times_of
 from core.schedule.grammar.resolve.one_off import one_off
 from core.schedule.grammar.resolve.outcomes import MOST_OPTIONS, AskError, Options, UnclearError
 from core.schedule.grammar.resolve.recurring import recurring
@@ -23,7 +23,7 @@ def resolve(whens: Sequence[When], now: datetime, lean: Lean) -> Options:
         _check(when)
     try:
         if len(whens) == 1:
-            options = (recurring if whens[0].repeats else one_off)(whens[0], now, lean)
+            options = _alone(whens[0], now, lean)
         elif any(when.repeats for when in whens):
             raise UnclearError
         else:
@@ -42,6 +42,20 @@ def _check(when: When) -> None:
             raise AskError(part.fault)
     if any(span and span.too_long for span in (when.delay, when.offset, when.period, when.lasting)):
         raise AskError(TOO_FAR)
+
+
+def _alone(when: When, now: datetime, lean: Lean) -> Options:
+    """Of am and pm, one may have passed."""
+    options: Options = []
+    asks: list[AskError] = []
+    for half in either_half(when, lean):
+        try:
+            options += (recurring if when.repeats else one_off)(half, now, lean)
+        except AskError as ask:
+            asks.append(ask)
+    if not options:
+        raise asks[0]
+    return options
 
 
 def _together(each: list[Options]) -> Options:

@@ -4,15 +4,19 @@ Times here are lengths from the start of a day, so that "tonight at 1" can be 25
 """
 
 from collections.abc import Sequence
+from dataclasses import replace
 from datetime import timedelta
 from typing import NamedTuple
 
-from core.schedule.grammar.parts import Clock, When
+from core.schedule.grammar.parts import DAILY, Clock, When
 from core.schedule.grammar.resolve.outcomes import UnclearError
+from core.schedule.timing.days import WORKING_DAYS
 
 DAY = timedelta(days=1)
 HOUR = timedelta(hours=1)
 USUAL_TIME = 9 * HOUR
+_DAWN_OR_DUSK = (6,)
+"""The hours at which a daily habit is as likely to open the day as to close it."""
 
 
 class Lean(NamedTuple):
@@ -23,6 +27,20 @@ class Lean(NamedTuple):
     """Whether that holds even when the other reading comes sooner."""
     torn: bool = False
     """Whether to offer both when the other comes sooner: an alarm "for 7", set at noon."""
+    open_hours: range = range(0)
+    """Hours for which to offer both, whatever the day: a party "on Saturday at 10"."""
+
+
+def either_half(when: When, lean: Lean) -> list[When]:
+    """A phrase as it is, or its pm and am readings if nothing makes one of them much the likelier."""
+    if len(when.clocks) != 1 or when.clocks[0].sure or when.dayparts or when.is_interval:
+        return [when]
+    (clock,) = when.clocks
+    is_daily = when.repeats and (len(when.days) >= len(WORKING_DAYS) if when.days else when.period == DAILY)
+    is_open = clock.hour in lean.open_hours and (when.days or when.repeats)
+    if is_open or (is_daily and clock.hour in _DAWN_OR_DUSK and lean.earliest == Lean().earliest):
+        return [replace(when, clocks=(clock._replace(hour=clock.hour + half, sure=True),)) for half in (12, 0)]
+    return [when]
 
 
 def times_of(when: When, lean: Lean) -> list[timedelta]:

@@ -121,6 +121,14 @@ DIAL.means({"[12|twelve|12:00] [oclock] (noon|noonish|midday|mid [-] day)|noon (
 DIAL.means({"[12|twelve|12:00] [oclock] (midnight|mid [-] night)|midnight (12|twelve)": MIDNIGHT})
 
 
+@DIAL.rule("<hour> after noon")
+def _after_noon(hour: Clock) -> Clock | None:
+    """Ahead of the next rule, for which it would be minutes. Only the fives are said without that word."""
+    if hour.hour == 5:
+        return Clock(0, fault="That could be 12:05 or 17:00.")
+    return AFTERNOON.settle(hour)
+
+
 @DIAL.rule("<minutes> [-] (past|after) <whole>")
 def _past(minutes: int, whole: Clock) -> Clock:
     return whole._replace(minute=minutes)

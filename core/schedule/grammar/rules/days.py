@@ -238,5 +238,6 @@ def _with_its_number(weekday: int, digits: str, today: date) -> Day | None:
     return None if not day or day.fault else day
 
 
+WEEKDAY.listed("weekday_row", separator="[/]")
 DAY.includes("<near>", "<named>", "<counted>")
 DAY.listed("days", separator="(,|[,] and|/|+) [on|every]")

@@ -8,7 +8,7 @@ from core.schedule.grammar.parts import DAILY, Clock, Day, Daypart, Span, Stretc
 from core.schedule.grammar.rules import limits, zones  # noqa: F401 (their symbols are named in patterns)
 from core.schedule.grammar.rules.clocks import AFTERNOON, END_OF_WORK, EVENING, MORNING, NIGHT
 from core.schedule.grammar.rules.dates import calendar_day, month_day
-from core.schedule.grammar.rules.days import days_from_now
+from core.schedule.grammar.rules.days import days_from_now, week_day
 from core.schedule.grammar.tokens import Kind
 
 STAMP = Symbol[When]("stamp")
@@ -68,6 +68,11 @@ def _days_of_one_month(nths: tuple[int, ...], nth: int, month: int, today: date,
 @PART.rule("[on|at|over|by] <days>")
 def _days(days: tuple[Day, ...]) -> When:
     return When(days=days)
+
+
+@PART.rule("[on] <weekday> <weekday_row> [and <last:weekday>]")
+def _days_in_a_row(weekday: int, weekday_row: tuple[int, ...], today: date, last: int | None = None) -> When:
+    return When(days=tuple(week_day(each, today) for each in (weekday, *weekday_row, last) if each is not None))
 
 
 @PART.rule("[at|by] [the] end of [the] (<day:near>|<day:named>)")
@@ -144,7 +149,9 @@ def _zone(zone: ZoneInfo) -> When:
     return When(zone=zone)
 
 
-@PART.rule("(<span>|the <span:unit>) (before|beforehand|prior [to]|ahead [of]|earlier|in advance [of])")
+@PART.rule(
+    "(<span>|the <span:unit>) (before|beforehand|prior [to]|ahead [of]|earlier|in advance [of])", ", <span> early"
+)
 def _ahead_of(span: Span) -> When:
     return When(offset=span.back())
 

@@ -3,6 +3,7 @@
 import re
 from dataclasses import replace
 from datetime import date
+from itertools import pairwise
 
 from core.schedule.grammar.engine import Symbol
 from core.schedule.grammar.parts import DAILY, Day, Daypart, Span, Unit, When
@@ -88,6 +89,14 @@ def _every_weekday(weekdays: Weekdays, today: date) -> When:
 @REPEAT.rule("[on] [<before:weekdays> [,|[,] and|/]] <run> [[,|[,] and|/] <after:weekdays>]")
 def _list_with_a_plural(run: Weekdays, today: date, before: Weekdays = (), after: Weekdays = ()) -> When:
     return on_weekdays(before + run + after, today)
+
+
+@REPEAT.rule("[on] <first:weekday> [/] <second:weekday> [/] <weekday_row>")
+def _timetable(first: int, second: int, weekday_row: Weekdays, today: date) -> When | None:
+    """A timetable is written "Mon Wed Fri", where "Fri Sat Sun" is as likely just the days ahead."""
+    weekdays = (first, second, *weekday_row)
+    has_gaps = any((later - earlier) % 7 > 1 for earlier, later in pairwise(weekdays))
+    return on_weekdays(weekdays, today) if has_gaps else None
 
 
 @REPEAT.rule("[on] [every] <weekdays> <daypart:plural_daypart>", "[on] (weeknights|every weeknight|week nights)")

@@ -48,6 +48,7 @@ AMOUNT.means(
 )
 AMOUNT.rule("<number>", "<number:decimal>")(lambda number: Fraction(number))
 AMOUNT.rule("<number> (and [a] half|1/2|½)")(lambda number: number + _HALF)
+AMOUNT.rule("<number> and a quarter")(lambda number: number + _HALF / 2)
 
 
 @LENGTH.rule("<amount> [more] [-] <unit>", "<amount:number> <unit:letter>", "<amount:decimal> <unit:letter>")

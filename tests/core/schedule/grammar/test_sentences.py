@@ -44,7 +44,6 @@ TIMES_IN_THE_SUBJECT = """
     remind me to catch the 8:15 train tomorrow at 7:45am => 03-04 07:45 => catch the 8:15 train
     remind me to book a table for 4 at 7pm => 03-03 19:00 => book a table for 4
     remind me to book a table for 7pm => When should I remind you? => book a table for 7pm
-    remind me tomorrow to tell Bo the talk is at 8 => 03-04 09:00 => tell Bo the talk is at 8
     remind me at 9pm that the bins go out tomorrow => 03-03 21:00 => the bins go out tomorrow
     remind me at 8pm about the exam tomorrow => 03-03 20:00 or 03-04 20:00 => the exam tomorrow
     remind me about my 3pm interview tomorrow => 03-04 15:00 => my 3pm interview

@@ -158,7 +158,8 @@ def _after_planner(requests: Sequence[Request], turn: Turn, plan: Plan | None) -
     """A small model's reading is only ever a proposal."""
     if plan is not None:
         [(draft, _)] = requests
-        draft = replace(draft, title=plan.title) if draft.kind == Kind.REMINDER and not draft.recipient else draft
+        if draft.kind == Kind.REMINDER and not (draft.recipient or draft.insist_every):
+            draft = replace(draft, title=plan.title)  # the planner knows better which words were the time
         buttons = [pick("Set it", draft, plan.schedule), decline("No", "All right, nothing is set.")]
         awaits = button("", "task.choose", draft=asdict(draft), options=[timing.dump(plan.schedule)])
         text = f"I think you mean {quoted(draft.title)}, {escape(wording.option(turn, plan.schedule))}. Set it?"

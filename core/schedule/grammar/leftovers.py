@@ -11,6 +11,7 @@ from core.schedule.grammar import lexicon
 from core.schedule.grammar.division import Division
 from core.schedule.grammar.mentions import AUXILIARY_FIELDS, Role
 from core.schedule.grammar.requests import PAUSES, Request
+from core.schedule.grammar.spelling import resembles_a_date
 from core.schedule.grammar.tokens import Kind, Token
 
 _FIGURES = (Kind.NUMBER, Kind.DECIMAL, Kind.ORDINAL, Kind.CLOCK, Kind.DATE, Kind.STAMP, Kind.CRON, Kind.ZONE)
@@ -19,6 +20,8 @@ _SOFT_ONCE_TIMED = frozenset(["before", "after", "since"])
 _SOME = frozenset(["few", "several", "some", "next", "one"])
 _ADDING = frozenset(["and", "then", "also"])
 _PARTS_OF_DAY = frozenset(["morning", "afternoon", "evening", "night", "day"])
+_BEFORE_A_DATE = frozenset(["on", "of", "next", "this", "every", "by", "until", "in"])
+_NEEDING = frozenset(["need", "needs", "have", "has", "want", "got", "ought"])
 _NEARBY = 6
 
 
@@ -30,6 +33,7 @@ def has_leftovers(tokens: Sequence[Token], request: Request, division: Division)
         or _adds_a_bare_figure(tokens, request)
         or _strays_beside_a_phrase(tokens, request, division)
         or _strays_in_the_subject(tokens, request, division)
+        or _holds_a_garbled_date(tokens, request)
     )
 
 
@@ -55,14 +59,32 @@ def _strays_after_the_frame(tokens: Sequence[Token], request: Request, division:
         return True
     if request.anchored and (_names_a_zone(rest) or first.word in ("and", "but")):
         return first.word != "and" or bool(division.mentions) or _is_timelike(rest[1:4], True)
-    # "Remind me wendsy at 2 to call": the subject begins at "to", so what precedes it is part of the time.
-    before_a_verb = any(word == "to" and verb in lexicon.VERBS for word, verb in pairwise(words))
-    return before_a_verb and first.word not in lexicon.PRONOUNS and not request.frame.task
+    return _precedes_the_subject(words, request, division)
+
+
+def _precedes_the_subject(words: Sequence[str], request: Request, division: Division) -> bool:
+    """In "remind me wendsy at 2 to call" the subject begins at "to", so what comes before it is part of the time."""
+    if words[0] in lexicon.PRONOUNS:  # "each night I'm away to ring", unlike "each night I need to ring"
+        return division.when.repeats and "to" in words and _NEEDING.isdisjoint(words)
+    return not request.frame.task and any(word == "to" and verb in lexicon.VERBS for word, verb in pairwise(words))
+
+
+def _holds_a_garbled_date(tokens: Sequence[Token], request: Request) -> bool:
+    """As in "on saterdy" and "the 15th of Febuery"."""
+    return any(
+        tokens[at - 1].word in _BEFORE_A_DATE
+        and tokens[at].word not in lexicon.TIME_WORDS | lexicon.MONTHS
+        and not tokens[at].word.endswith("days")
+        and resembles_a_date(tokens[at].word)
+        for at in request.subject
+        if at
+    )
 
 
 def _counts_from_an_event(words: Sequence[str]) -> bool:
-    """As in "the morning after my flight"."""
-    return len(words) > 2 and words[0] == "the" and words[1] in _PARTS_OF_DAY and words[2] in ("before", "after", "of")
+    """As in "the morning after my flight" and "the Friday before Lent"."""
+    is_a_day = len(words) > 2 and (words[1] in _PARTS_OF_DAY or words[1].endswith("day"))
+    return is_a_day and words[0] == "the" and words[2] in ("before", "after", "of")
 
 
 def _opens_with_a_range(tokens: Sequence[Token], request: Request, division: Division) -> bool:

@@ -24,7 +24,7 @@ MARKERS = words("to that about of for re regarding not")
 STATING = words("is are was were due starts begins ends finishes expires opens closes leaves arrives lands")
 """A time after one of these is a fact about the subject: "the shop *closes* at 6"."""
 
-CONDITIONS = words("when whenever once after before until unless while during upon if")
+CONDITIONS = words("when whenever once after before until unless while during upon if provided providing assuming")
 CORRECTIONS = words("no not wait actually sorry rather or oops maybe")
 EXCEPTIONS = words("except excluding unless until skip skipping")
 HOMONYMS = words("sat sun wed mon mar may march august eve tomo min sec mo")

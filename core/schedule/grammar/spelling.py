@@ -1,6 +1,7 @@
 """Shorthand and slips of the finger, mapped to the one spelling that the rules use."""
 
 from collections.abc import Iterator
+from difflib import get_close_matches
 
 _SHORTHAND = {
     "monday": "mon",
@@ -60,10 +61,24 @@ _SHORTHAND = {
     "you": "u",
 }
 
+# Several words that the rules know as one. Each word is in its standard spelling, so "each" is "every" here.
+SET_PHRASES = {
+    ("every", "and", "every"): "every",
+    ("as", "well", "as"): "and",
+    ("as", "long", "as"): "provided",
+    ("should", "it"): "provided",
+    ("apart", "from"): "except",
+    ("aside", "from"): "except",
+    ("other", "than"): "except",
+    ("i", "mean"): "actually",
+}
+
 # Long enough that a slip in one is not another English word.
-_OFTEN_MISTYPED = """
-    monday tuesday wednesday thursday friday saturday sunday january february august september october november
-    december tomorrow tonight morning afternoon evening midnight minutes weekday weekdays weekend remind reminder
+_DATE_NAMES = """
+    monday tuesday wednesday thursday friday saturday sunday january february august september october november december
+"""
+_OFTEN_MISTYPED = f"""
+    {_DATE_NAMES} tomorrow tonight morning afternoon evening midnight minutes weekday weekdays weekend remind reminder
 """
 _VOWELS = "aeiou"
 
@@ -84,6 +99,12 @@ _SPELLINGS = {
     **{slip: word for word in _OFTEN_MISTYPED.split() for slip in _slips(word) if slip not in _REAL_WORDS},
     **{short: word for word, shorts in _SHORTHAND.items() for short in shorts.split()},
 }
+
+
+def resembles_a_date(word: str) -> bool:
+    """Whether a word is a day or a month spelled too badly to mend, such as "saterdy"."""
+    names = [name for name in _DATE_NAMES.split() if name[:2] == word[:2] and abs(len(name) - len(word)) <= 2]
+    return len(word) > 4 and bool(get_close_matches(word, names, n=1, cutoff=0.75))
 
 
 def standard(word: str) -> str:

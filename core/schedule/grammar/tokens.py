@@ -7,7 +7,7 @@ from itertools import islice
 from typing import NamedTuple
 
 from core.schedule.grammar.lexicon import VERBS, words
-from core.schedule.grammar.spelling import standard
+from core.schedule.grammar.spelling import SET_PHRASES, standard
 
 MAX_LENGTH = 2000
 """The longest text that is read, in characters."""
@@ -70,7 +70,16 @@ def tokenize(text: str) -> list[Token]:
             tokens[-1:] = [last._replace(kind=Kind.WORD, word="to"), token]  # "remind me 2 call"
         else:
             tokens.append(token)
+            _join_set_phrase(tokens, text)
     return tokens
+
+
+def _join_set_phrase(tokens: list[Token], text: str) -> None:
+    for length in (3, 2):
+        if word := SET_PHRASES.get(tuple(token.word for token in tokens[-length:])):
+            start, end = tokens[-length:][0].start, tokens[-1].end
+            tokens[-length:] = [Token(Kind.WORD, word, text[start:end], start, end)]
+            return
 
 
 def _scan(text: str) -> Iterator[Token]:

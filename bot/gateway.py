@@ -52,7 +52,7 @@ class Gateway:
         self.dispatcher = Dispatcher(store, clock, channels, partial(router.handle, install), trouble.event_parked)
         self.runner = Runner(store, clock, channels, partial(runs.advance, install), partial(runs.break_off, install))
         self.sender = Sender(store, clock, channels, trouble.message_undelivered)
-        self.queues: list[LaneWorker[Any]] = [self.sender, self.runner, self.dispatcher]
+        self.queues: list[LaneWorker[Any, Any]] = [self.sender, self.runner, self.dispatcher]
         self.workers = [self.ticker, *self.queues, Sweeper(store, clock, SWEEPS)]
         self.grace = DRAIN  # how long stopping waits for work in hand
         store.listen(Topic.SCHEDULE, self.ticker.wake)

@@ -101,8 +101,11 @@ class Store:
         try:
             self._connection.pragma("synchronous", "full" if any(job.durable for job in jobs) else "normal")
             with savepoint():
-                for job in jobs:
-                    _attempt(job)
+                if len(jobs) == 1:  # it needs no savepoint of its own
+                    jobs[0].result = jobs[0].work()
+                else:
+                    for job in jobs:
+                        _attempt(job)
             keyring.committed()
         except Exception as error:
             for job in jobs:

@@ -41,8 +41,13 @@ class Prepared(Generic[P]):
         self._written: dict[tuple[Any, ...], tuple[Any, str, list[Any]]] = {}
 
     def rows(self, *arguments: P.args, **_: P.kwargs) -> list[Any]:
+        """For a query that selects whole rows of one table."""
         query, cursor = self._execute(arguments)
-        return list(query._get_cursor_wrapper(cursor))
+        fields, found = query.model._meta.sorted_fields, []
+        for values in cursor.fetchall():
+            found.append(row := query.model(__no_default__=True))
+            row.__data__ = {field.name: field.python_value(value) for field, value in zip(fields, values, strict=True)}
+        return found
 
     def first(self, *arguments: P.args, **options: P.kwargs) -> Any:
         return next(iter(self.rows(*arguments, **options)), None)

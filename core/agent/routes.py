@@ -31,7 +31,10 @@ class OpenAIRoute:
         self._name = name
         # OpenAI's own key must not go to another address.
         key = settings.api_key or (None if settings.api_base else os.environ.get("OPENAI_API_KEY")) or "none"
-        self._client = openai.AsyncOpenAI(api_key=key, base_url=settings.api_base, max_retries=0, timeout=None)
+        transport = openai.DefaultAioHttpClient()  # lighter than its usual one, above all for many requests at once
+        self._client = openai.AsyncOpenAI(
+            api_key=key, base_url=settings.api_base, max_retries=0, timeout=None, http_client=transport
+        )
 
     async def stream(self, request: Json) -> AsyncGenerator[Json, None]:
         # `chat.completions.create` would walk the request and every chunk through its type annotations, for nothing.

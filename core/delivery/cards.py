@@ -131,8 +131,7 @@ def recent(place: Place, person: Person, now: datetime) -> list[Card]:
 
 def latest(place: Place, person: Person) -> list[Card]:
     """The last few cards that were meant for this person, open or not, newest first."""
-    theirs = (Card.person == person) | Card.person.is_null()
-    return list(Card.select().where(_here(place.chat.id, place.thread), theirs).order_by(Card.serial.desc()).limit(5))
+    return _latest.rows(place.chat.id, place.thread, person.id)
 
 
 def typed(candidates: Sequence[Card], text: str, *, replied: bool = False) -> list[Press]:
@@ -177,6 +176,12 @@ def sweep(now: datetime) -> None:
 @Prepared
 def _last_serial(chat: str) -> Query:
     return Card.select(fn.MAX(Card.serial)).where(Card.chat == chat)
+
+
+@Prepared
+def _latest(chat: str, thread: str, person: str) -> Query:
+    theirs = (Card.person == person) | Card.person.is_null()
+    return Card.select().where(_here(chat, thread), theirs).order_by(Card.serial.desc()).limit(5)
 
 
 @Prepared

@@ -3,6 +3,7 @@
 import asyncio
 import logging
 from collections.abc import Awaitable, Callable, Mapping
+from concurrent.futures import Future
 from dataclasses import dataclass
 from datetime import datetime, timedelta
 from typing import Any
@@ -43,7 +44,7 @@ class Ticket(Lease[Inbox]):
 Handler = Callable[[Event, Ticket], Awaitable[None]]
 
 
-class Dispatcher(LaneWorker[Inbox]):
+class Dispatcher(LaneWorker[Inbox, bytes]):
     table = Inbox
     lease = LONGEST_TURN + timedelta(minutes=1)
     width = 256
@@ -60,12 +61,14 @@ class Dispatcher(LaneWorker[Inbox]):
         self._handle = handle
         self._on_parked = on_parked
 
-    async def work(self, row: Inbox) -> None:
+    def unseal(self, row: Inbox, now: datetime) -> bytes:
+        return row.payload or b""
+
+    async def work(self, row: Inbox, content: Future[bytes]) -> None:
         ticket = Ticket(row, self.store, self.clock, self.channels[row.channel])
         event = None
         try:
-            payload = await self.store.run(lambda: row.payload or b"", durable=False)
-            event = ticket.channel.read(payload, row.created_at)
+            event = ticket.channel.read(content.result(), row.created_at)
             if event is None:
                 return await ticket.run(ticket.finish)
             if row.attempts <= MOST_ATTEMPTS:

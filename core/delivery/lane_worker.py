@@ -4,9 +4,12 @@ import asyncio
 import logging
 from abc import abstractmethod
 from collections.abc import Callable, Mapping
+from concurrent.futures import Future
 from dataclasses import dataclass
 from datetime import datetime, timedelta
 from typing import ClassVar, Generic, TypeVar
+
+from peewee import OperationalError
 
 from core.clock import Clock
 from core.delivery import lanes
@@ -37,7 +40,9 @@ class Lease(Generic[Q]):
         return await self.store.run(fenced)
 
 
-class LaneWorker(Worker, Generic[Q]):
+class LaneWorker(Worker, Generic[Q, T]):
+    """`T` is what the work needs from a row's sealed columns, which can be read only in a transaction."""
+
     table: type[Q]
     lease: ClassVar[timedelta]
     width: ClassVar[int]  # how many rows at once
@@ -46,31 +51,46 @@ class LaneWorker(Worker, Generic[Q]):
         super().__init__(store, clock)
         self.channels = channels
         self.running: dict[str, asyncio.Task[None]] = {}
+        self._more_waiting = False
 
     @abstractmethod
-    async def work(self, row: Q) -> None:
-        """See a claimed row out of its lane, or postpone it."""
+    def unseal(self, row: Q, now: datetime) -> T: ...
+
+    @abstractmethod
+    async def work(self, row: Q, content: Future[T]) -> None:
+        """See a claimed row out of its lane, or postpone it. `content.result()` raises if the row is damaged."""
 
     def serves(self, channel: Channel) -> bool:
         return True
 
     async def step(self) -> datetime | None:
-        if len(self.running) >= self.width:
-            return None
         names = [name for name, channel in self.channels.items() if self.serves(channel)]
-        # Rows that are running here are left out, so that a jump of the clock cannot start one twice.
         busy = set(self.running)
-        rows, next_at = await self.store.run(lambda: self._claim(names, busy), durable=False)
-        for row in rows:
-            self.running[row.id] = asyncio.create_task(self._see_through(row))
+        claimed, self._more_waiting, next_at = await self.store.run(lambda: self._claim(names, busy), durable=False)
+        if self._more_waiting and busy - set(self.running):
+            self.wake()  # what stood in its way has ended meanwhile
+        for row, content in claimed:
+            self.running[row.id] = asyncio.create_task(self._see_through(row, content))
         return next_at
 
-    def _claim(self, channels: list[str], busy: set[str]) -> tuple[list[Q], datetime | None]:
+    def _claim(self, channels: list[str], busy: set[str]) -> tuple[list[tuple[Q, Future[T]]], bool, datetime | None]:
+        """Also returns whether a ready row was left, and when the next will be ready."""
         now = self.clock.now()
-        rows: list[Q] = []
-        for channel in channels:
-            rows += lanes.claim(self.table, channel, busy, self.width - len(busy) - len(rows), now, self.lease)
-        return rows, min(filter(None, (lanes.next_ready(self.table, name, now) for name in channels)), default=None)
+        ready = [row for channel in channels for row in lanes.ready(self.table, channel, now, self.width + 1)]
+        claimed = []
+        # Rows that are running here are left out, so that a jump of the clock cannot start one twice.
+        for row in [row for row in ready if row.id not in busy][: self.width - len(busy)]:
+            lanes.claim(row, now + self.lease)
+            content: Future[T] = Future()
+            try:
+                content.set_result(self.unseal(row, now))
+            except OperationalError:
+                raise
+            except Exception as error:
+                content.set_exception(error)
+            claimed.append((row, content))
+        next_at = min(filter(None, (lanes.next_ready(self.table, name, now) for name in channels)), default=None)
+        return claimed, len(ready) > len(claimed), next_at
 
     async def abandon(self) -> None:
         """Stop whatever is still running. Its rows stay in the queue for the next start."""
@@ -79,9 +99,9 @@ class LaneWorker(Worker, Generic[Q]):
             task.cancel()
         await asyncio.gather(*tasks, return_exceptions=True)
 
-    async def _see_through(self, row: Q) -> None:
+    async def _see_through(self, row: Q, content: Future[T]) -> None:
         try:
-            await self.work(row)
+            await self.work(row, content)
         except lanes.LeaseLostError:
             log.info("%s %s was taken away", self.table.__name__, row.id)
         except Exception:
@@ -89,7 +109,8 @@ class LaneWorker(Worker, Generic[Q]):
             await self._give_back(row)
         finally:
             del self.running[row.id]
-            self.wake()
+            if self._more_waiting:
+                self.wake()
 
     async def _give_back(self, row: Q) -> None:
         try:

@@ -5,8 +5,7 @@ and makes finding work one index lookup however long the queue is. A lease is a 
 if its holder dies, the row simply becomes ready again.
 """
 
-from collections.abc import Collection
-from datetime import datetime, timedelta
+from datetime import datetime
 from typing import TypeVar
 
 from peewee import Query, fn
@@ -35,12 +34,12 @@ def join(row: Queued, now: datetime, *, position: int | None = None) -> None:
     _announce(row)
 
 
-def claim(table: type[Q], channel: str, busy: Collection[str], most: int, now: datetime, lease: timedelta) -> list[Q]:
-    """Lease up to `most` rows that are ready, leaving out the `busy`."""
-    claimed: list[Q] = [row for row in _ready.rows(table, channel, now, most + len(busy)) if row.id not in busy][:most]
-    for row in claimed:
-        row.change(claim=new_id(), ready_at=now + lease, attempts=row.attempts + 1)
-    return claimed
+def ready(table: type[Q], channel: str, now: datetime, most: int) -> list[Q]:
+    return _ready.rows(table, channel, now, most)
+
+
+def claim(row: Queued, until: datetime) -> None:
+    row.change(claim=new_id(), ready_at=until, attempts=row.attempts + 1)
 
 
 def next_ready(table: type[Queued], channel: str, now: datetime) -> datetime | None:

@@ -3,6 +3,7 @@
 import asyncio
 import logging
 from collections.abc import Callable, Mapping
+from concurrent.futures import Future
 from datetime import datetime, timedelta
 
 from peewee import OperationalError
@@ -19,7 +20,7 @@ from core.delivery.channel import (
     UnreachableError,
 )
 from core.delivery.lane_worker import LaneWorker
-from core.delivery.messages import Address, Sent
+from core.delivery.messages import Address, Outgoing, Sent
 from core.delivery.pacing import Pacer
 from core.people import reach
 from core.store import Store
@@ -31,7 +32,7 @@ LONGEST_WAIT = 60  # seconds between attempts, and so the most that a message la
 GIVE_UP = 3 * 24 * 60  # failures, about three days' worth, after which the message is held and its lane moves on
 
 
-class Sender(LaneWorker[Outbox]):
+class Sender(LaneWorker[Outbox, Outgoing]):
     table = Outbox
     lease = timedelta(minutes=3)
     width = 128
@@ -50,23 +51,23 @@ class Sender(LaneWorker[Outbox]):
     def serves(self, channel: Channel) -> bool:
         return channel.can_send
 
-    async def work(self, row: Outbox) -> None:
+    def unseal(self, row: Outbox, now: datetime) -> Outgoing:
+        return outbox.outgoing(row, now)
+
+    async def work(self, row: Outbox, content: Future[Outgoing]) -> None:
         try:
-            sent = await self._send(row)
+            sent = await self._send(row, content.result())
         except SendError as error:
             log.warning("message %s was not sent: %s", row.id, error)
             await self._record(row, error)
-        except (lanes.LeaseLostError, OperationalError):
-            raise
         except Exception:
             log.exception("message %s cannot be sent", row.id)
             await self._record(row, RejectedError("Troth could not prepare the message; see the log"))
         else:
             await self._record(row, sent)
 
-    async def _send(self, row: Outbox) -> Sent:
+    async def _send(self, row: Outbox, message: Outgoing) -> Sent:
         channel = self.channels[row.channel]
-        message = await self.store.run(lambda: outbox.outgoing(row, self.clock.now()), durable=False)
         await self._wait_for_slot(channel, message.address)
         try:
             async with asyncio.timeout(SEND_TIMEOUT):

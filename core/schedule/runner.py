@@ -3,6 +3,7 @@
 import asyncio
 import logging
 from collections.abc import Awaitable, Callable, Mapping
+from concurrent.futures import Future
 from dataclasses import dataclass
 from datetime import datetime, timedelta
 
@@ -33,7 +34,7 @@ class Shift(Lease[Run]):
             self.current().change(acted=True)
 
 
-class Runner(LaneWorker[Run]):
+class Runner(LaneWorker[Run, None]):
     table = Run
     lease = LONGEST_STEP + timedelta(minutes=1)
     width = 32
@@ -50,7 +51,10 @@ class Runner(LaneWorker[Run]):
         self._advance = advance
         self._on_error = on_error
 
-    async def work(self, row: Run) -> None:
+    def unseal(self, row: Run, now: datetime) -> None:
+        """Each step reads its run afresh."""
+
+    async def work(self, row: Run, content: Future[None]) -> None:
         shift = Shift(row, self.store, self.clock)
         try:
             async with asyncio.timeout(LONGEST_STEP.total_seconds()):

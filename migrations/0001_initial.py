@@ -102,17 +102,22 @@ class Card(_Row):
     serial = IntegerField()
     person = ForeignKeyField(Person, on_delete="SET NULL", null=True)
     shared = BooleanField()
-    subject = TextField(index=True, null=True)
+    subject = TextField(null=True)
     content = BlobField(null=True)
     ref = TextField(null=True)
     superseded = BooleanField()
     passed = BooleanField()
     overtaken = BooleanField()
+    prompted = BooleanField()
     is_menu = BooleanField()
     shown_at = BigIntegerField(index=True, null=True)
 
     class Meta:
-        indexes = ((("chat", "serial"), False),)
+        indexes = (
+            (("chat", "serial"), False),
+            (("chat", "superseded", "serial"), False),
+            (("subject", "superseded"), False),
+        )
 
 
 class Outbox(_Row):
@@ -258,7 +263,7 @@ class Routine(_Row):
 class Trust(_Row):
     recipient = ForeignKeyField(Person, on_delete="CASCADE")
     sender = ForeignKeyField(Person, on_delete="CASCADE")
-    accepted = BooleanField(null=True)
+    accepted = BooleanField()
 
 
 class Proposal(_Row):

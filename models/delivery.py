@@ -54,19 +54,24 @@ class Card(SealedRow):
     serial = IntegerField()  # counts up within the chat
     person = ForeignKeyField(Person, null=True, on_delete="SET NULL")  # whose request it answers
     shared = BooleanField()  # any member of the group may use it
-    subject = TextField(null=True, index=True)  # the id of the record that it is about
+    subject = TextField(null=True)  # the id of the record that it is about
     content = Sealed[dict[str, Any] | None](null=True)  # None once answered
     ref = TextField(null=True)  # the platform's id for the message, once it is delivered
     superseded = BooleanField(default=False)  # a later card has the same subject
     passed = BooleanField(default=False)  # the conversation has moved on
     overtaken = BooleanField(default=False)  # its person has changed something else since
+    prompted = BooleanField(default=False)  # it answers a message of its person's, who is then expecting it
     is_menu = BooleanField(default=False)
     shown_at = InstantField[datetime | None](null=True, index=True)
     chat_id: str
     person_id: str | None
 
     class Meta:
-        indexes = ((("chat", "serial"), False),)
+        indexes = (
+            (("chat", "serial"), False),
+            (("chat", "superseded", "serial"), False),
+            (("subject", "superseded"), False),
+        )
 
 
 class Outbox(Queued):

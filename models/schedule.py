@@ -101,7 +101,7 @@ class Trust(Row):
 
     recipient = ForeignKeyField(Person, on_delete="CASCADE", backref="+")
     sender = ForeignKeyField(Person, on_delete="CASCADE", backref="+")
-    accepted = BooleanField(null=True)  # None while they are being asked
+    accepted = BooleanField()
 
 
 class Proposal(SealedRow):

@@ -62,7 +62,7 @@ def hear(turn: Turn, text: str, *, labels_only: bool = False) -> bool:
 def within_reach(turn: Turn) -> list[Card]:
     """The cards that typing may answer, newest first."""
     if turn.replied_to is None:
-        return cards.recent(turn.place, turn.person, turn.now)
+        return cards.recent(turn.place, turn.person, turn.asked_at)
     return [turn.replied_to] if cards.may_use(turn.replied_to, turn.person) else []
 
 
@@ -111,7 +111,9 @@ def _is_doubtful(turn: Turn, press: Press, text: str) -> bool:
             return True  # the last change was another, which has no Undo
     # Where buttons show no numbers, "2" may mean #2.
     unnumbered = not turn.install.channels[turn.place.chat.channel].numbers_buttons
-    return unnumbered and "#" in press.button.label and text.strip("#. ").isdecimal()
+    face = cards.face_of(press.card)
+    is_guarded = face is not None and face.guarded and turn.replied_to is None
+    return unnumbered and (is_guarded or "#" in press.button.label) and text.strip("#. ").isdecimal()
 
 
 def _as_label(text: str, candidates: list[Card]) -> str:

@@ -74,7 +74,7 @@ def _greet(turn: Turn, *, is_new: bool) -> None:
     if not is_new:
         turn.say("You're in already, so that code is still good for someone else.")
         return
-    upkeep.renumber(person)
+    upkeep.after_merge(person, turn.now)
     turn.say(people.welcome(person))
     if person.role != Role.OWNER:
         news = f"{name_of(person)} used an invitation, and is now {people.a_role(person.role)}."

@@ -44,7 +44,7 @@ def announce_request(account: Account, now: datetime) -> None:
         button("Turn away", "people.turn_away", account=account.id),
     ]
     text = f"Someone I don't know has written: **{escape(account.name)}** ({_id_of(account)}). Let them in as a member?"
-    tell(accounts.owner(), Message(text, Face(account.name, buttons), once=f"request:{account.id}"), now)
+    tell(accounts.owner(), Message(text, Face(account.name, buttons, guarded=True), once=f"request:{account.id}"), now)
 
 
 @capability.command("people", "Invite, approve and remove people")

@@ -41,7 +41,7 @@ def _accept(turn: Turn, proposal: str, agent: str) -> None:
     draft = Draft(found.request, Kind.WORK, agents.get(agent).id)
     task = tasks.create(turn.caller, draft, daily, turn.asked_at, turn.now)
     friction.close(found, turn.now)
-    wording.receipt(turn, "✓ Accepted", task, wording.undo("task.unset", task))
+    wording.receipt(turn, "✓ Accepted", task, wording.undo("task.delete", task))
 
 
 @capability.action("proposal.decline")

@@ -53,7 +53,7 @@ def _route(install: Install, event: Event, ticket: Ticket, now: datetime) -> _Ne
     match event:
         case ChatMoved(old, new) if chat := chats.find(old):
             chats.move(chat, new)
-            upkeep.renumber(chat)
+            upkeep.after_merge(chat, now)
         case ChatReopened(address) if chat := chats.find(address):
             outbox.reopen(chat, now)
         case Incoming() if turn := door.let_in(install, event, ticket, now):

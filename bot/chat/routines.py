@@ -165,8 +165,10 @@ def _ask_to_delete(turn: Turn, routine: str) -> None:
 def _delete(turn: Turn, routine: str) -> None:
     found = routines.get(turn.caller, routine)
     name = found.name
-    routines.delete(found, turn.now)
-    turn.say(f"Deleted the routine {quoted(name)}.")
+    schedules = routines.delete(turn.caller, found, turn.now)
+    turn.say(
+        f"Deleted the routine {quoted(name)}" + (f", and its {counted(schedules, 'schedule')}." if schedules else ".")
+    )
 
 
 @capability.action("routine.show")

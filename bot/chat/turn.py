@@ -83,7 +83,7 @@ class Turn:
         return Meter(self.person, self.now.astimezone(self.install.default_zone).date())
 
     def say(self, markdown: str, face: Face | None = None, *, once: str | None = None) -> None:
-        message = Message(markdown, face, once=once)
+        message = Message(markdown, face, once=once, prompted=self.incoming is not None)
         card, self.answering = self.answering, None
         if self.incoming is None and not (self.caller.in_group or self.is_watched):
             return reach.send(self.person, self.place, message, self.install.channels, self.now)

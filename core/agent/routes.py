@@ -38,13 +38,16 @@ class OpenAIRoute:
 
     async def stream(self, request: Json) -> AsyncGenerator[Json, None]:
         # `chat.completions.create` would walk the request and every chunk through its type annotations, for nothing.
-        chunks = await self._client.post(
-            "/chat/completions",
-            content=json.dumps(request | _STREAM | {"model": self._name}).encode(),
-            cast_to=object,
-            stream=True,
-            stream_cls=openai.AsyncStream[object],
-        )
+        try:
+            chunks = await self._client.post(
+                "/chat/completions",
+                content=json.dumps(request | _STREAM | {"model": self._name}).encode(),
+                cast_to=object,
+                stream=True,
+                stream_cls=openai.AsyncStream[object],
+            )
+        except openai.APITimeoutError as error:  # this client has no time limit: it means a refused connection
+            raise openai.APIConnectionError(request=error.request) from None
         async with chunks:
             async for chunk in chunks:
                 if isinstance(chunk, dict):

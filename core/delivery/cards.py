@@ -17,6 +17,8 @@ KEPT = timedelta(days=7)  # how long after it was shown a card still works
 TYPED_WITHIN = timedelta(days=1)  # after this, a typed answer must be a reply to the card
 ASIDES_FOR = timedelta(minutes=30)
 _RECENT = 30
+_SKEW = timedelta(seconds=3)  # platforms date a message in whole seconds, by their own clock
+_STANDING = Card.superseded == False  # noqa: E712  (only an equality can use the index)
 
 
 @dataclass(frozen=True)
@@ -42,6 +44,7 @@ class Face:
     awaits: Button | None = None  # the handler for an answer in free words
     menu: bool = False  # its numbers count only while it is the latest card, and then before any other's
     prose: bool = False  # its text is a model's, so a number in reply to it is talk
+    guarded: bool = False  # much hangs on it, so a number that its reader cannot see must be confirmed
 
 
 @dataclass(frozen=True)
@@ -51,9 +54,9 @@ class Press:
     about: str = ""
 
 
-def create(place: Place, face: Face, person: Person | None) -> Card:
+def create(place: Place, face: Face, person: Person | None, *, prompted: bool) -> Card:
     if face.subject is not None:
-        outdated = Card.update(superseded=True).where(Card.subject == face.subject, Card.chat == place.chat)
+        outdated = Card.update(superseded=True).where(Card.subject == face.subject, Card.chat == place.chat, _STANDING)
         (outdated.where(Card.is_menu) if face.menu else outdated).execute()  # looking at a thing keeps its Undo
     return Card.create(
         key=place.key,
@@ -63,6 +66,7 @@ def create(place: Place, face: Face, person: Person | None) -> Card:
         person=person,
         shared=place.chat.is_group and not face.asks,
         subject=face.subject,
+        prompted=prompted,
         is_menu=face.menu,
         content=asdict(face),
     )
@@ -74,7 +78,7 @@ def last_serial(place: Place) -> int:
 
 def overtake(place: Place, person: Person, up_to: int) -> None:
     """Note that this person has changed something since the cards up to this serial."""
-    mine = (Card.person == person) & (Card.serial <= up_to) & ~Card.overtaken
+    mine = (Card.person == person) & (Card.serial <= up_to) & ~Card.overtaken & _STANDING
     Card.update(overtaken=True).where(_here(place.chat.id, place.thread), mine).execute()
 
 
@@ -93,11 +97,9 @@ def face_of(card: Card) -> Face | None:
     content = card.content
     if content is None:
         return None
-    buttons = [Button(**button) for button in content["buttons"]]
-    awaits = Button(**content["awaits"]) if content["awaits"] else None
-    return Face(
-        content["about"], buttons, content["subject"], content["asks"], awaits, content["menu"], content["prose"]
-    )
+    content["buttons"] = [Button(**button) for button in content["buttons"]]
+    content["awaits"] = Button(**content["awaits"]) if content["awaits"] else None
+    return Face(**content)
 
 
 def button_id(card_id: str | None, index: int) -> str:
@@ -124,14 +126,14 @@ def shown_as(place: Place, ref: str) -> Card | None:
     return Card.select().where(Card.chat == place.chat, Card.ref == ref).order_by(Card.serial.desc()).get_or_none()
 
 
-def recent(place: Place, person: Person, now: datetime) -> list[Card]:
-    """The open cards that typing can reach, newest first."""
-    return _open_cards.rows(place.chat.id, place.thread, person.id, now - TYPED_WITHIN)
+def recent(place: Place, person: Person, sent_at: datetime) -> list[Card]:
+    """The open cards that a message sent then can answer, newest first."""
+    return _known_by(sent_at, _open_cards.rows(place.chat.id, place.thread, person.id, sent_at - TYPED_WITHIN))
 
 
-def latest(place: Place, person: Person) -> list[Card]:
+def latest(place: Place, person: Person, sent_at: datetime) -> list[Card]:
     """The last few cards that were meant for this person, open or not, newest first."""
-    return _latest.rows(place.chat.id, place.thread, person.id)
+    return _known_by(sent_at, _latest.rows(place.chat.id, place.thread, person.id))
 
 
 def typed(candidates: Sequence[Card], text: str, *, replied: bool = False) -> list[Press]:
@@ -164,13 +166,18 @@ def open_question(candidates: Sequence[Card], now: datetime, *, replied: bool = 
     return None
 
 
-def move_on(place: Place, person: Person) -> None:
-    """Note that this person has turned to something else."""
-    _pass_over.run(place.chat.id, place.thread, person.id)
+def move_on(place: Place, person: Person, *, sparing_answers: bool = False) -> None:
+    """Note that the talk has turned to something else."""
+    _pass_over.run(place.chat.id, place.thread, person.id, not sparing_answers)
 
 
 def sweep(now: datetime) -> None:
     Card.delete().where(Card.shown_at < now - KEPT).execute()
+
+
+def _known_by(sent_at: datetime, found: list[Card]) -> list[Card]:
+    """A message written while Troth was down cannot be about a reminder that went off when it came back."""
+    return [card for card in found if card.prompted or (card.shown_at and card.shown_at <= sent_at + _SKEW)]
 
 
 @Prepared
@@ -186,14 +193,20 @@ def _latest(chat: str, thread: str, person: str) -> Query:
 
 @Prepared
 def _open_cards(chat: str, thread: str, person: str, since: datetime) -> Query:
-    is_open = Card.content.is_null(False) & ~Card.superseded & (Card.shown_at.is_null() | (Card.shown_at > since))
+    is_open = Card.content.is_null(False) & _STANDING & (Card.shown_at.is_null() | (Card.shown_at > since))
     usable = Card.select().where(_here(chat, thread), Card.shared | (Card.person == person), is_open)
     return usable.order_by(Card.serial.desc()).limit(_RECENT)
 
 
 @Prepared
-def _pass_over(chat: str, thread: str, person: str) -> Query:
-    return Card.update(passed=True).where(_here(chat, thread), ~Card.passed, Card.shared | (Card.person == person))
+def _pass_over(chat: str, thread: str, person: str, prompted_too: bool) -> Query:
+    return Card.update(passed=True).where(
+        _here(chat, thread),
+        _STANDING,
+        ~Card.passed,
+        Card.prompted <= prompted_too,
+        Card.shared | (Card.person == person),
+    )
 
 
 def _here(chat: str, thread: str) -> Any:

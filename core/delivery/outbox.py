@@ -38,6 +38,7 @@ class Message:
     retires: str | None = None
     once: str | None = None  # of several messages with this key, only the first is queued; for notices
     occurrence: Occurrence | None = None
+    prompted: bool = False  # it answers something that the person has just said
 
 
 def post(
@@ -49,7 +50,7 @@ def post(
     """
     if message.once is not None and Outbox.select().where(Outbox.once == message.once).exists():
         return
-    card = message.face and cards.create(place, message.face, person)
+    card = message.face and cards.create(place, message.face, person, prompted=message.prompted)
     buttons = message.face.buttons if message.face else ()
     occurrence = message.occurrence
     row = Outbox(
@@ -151,11 +152,9 @@ def any_stuck(now: datetime) -> bool:
 
 
 def sweep(now: datetime) -> None:
-    """A reminder that never arrived is kept until it does, or until its owner deletes it."""
+    """Notices go stale. Anything else held stays until it arrives, and a refused reminder until it is deleted."""
     old = Outbox.created_at < now - KEPT
     Outbox.delete().where(Outbox.state == DELIVERED, old).execute()
-    stale_notice = (Outbox.state == lanes.PENDING) & Outbox.once.is_null(False) & Outbox.claim.is_null()
-    for row in list(
-        Outbox.select().where(Outbox.state.in_([HELD, FAILED]) | stale_notice, old, Outbox.series.is_null())
-    ):
+    stale_notice = Outbox.state.in_([lanes.PENDING, HELD]) & Outbox.once.is_null(False) & Outbox.claim.is_null()
+    for row in list(Outbox.select().where((Outbox.state == FAILED) | stale_notice, old, Outbox.series.is_null())):
         discard(row, now)

@@ -33,6 +33,16 @@ def prefer(person: Person, delivery: str | None) -> None:
     person.change(delivery=delivery)
 
 
+def has_access(person: Person, channels: Channels) -> bool:
+    """False for someone who was let in only by a list in the settings, and is on it no longer."""
+    return any(
+        account.standing != accounts.Standing.LISTED
+        or account.channel not in channels
+        or account.external_id in channels[account.channel].members
+        for account in accounts.of(person)
+    )
+
+
 def can_hear(caller: Caller) -> bool:
     """False once Troth has been blocked everywhere that a message for the caller could go."""
     places = [caller.place] if caller.in_group else accounts.direct_places(caller.person)

@@ -20,7 +20,8 @@ class Hold(Enum):
 
 
 def on(task: Task) -> Hold | None:
-    if task.recipient_id is not None and not accepts(task.recipient_id, task.person_id):
+    is_from_member = task.recipient_id is None or (task.person is not None and task.person.role != Role.GUEST)
+    if task.recipient_id is not None and not (is_from_member and accepts(task.recipient_id, task.person_id)):
         return Hold.NOT_ACCEPTED
     if task.kind == Kind.WORK and task.agent_id is None:
         return Hold.NO_AGENT
@@ -31,7 +32,7 @@ def on(task: Task) -> Hold | None:
 
 def release(task: Task, now: datetime) -> None:
     if task.state == State.HELD and on(task) is None:
-        tasks.resume(task, now)
+        tasks.resume(task, now, catching_up=task.kind == Kind.REMINDER)
 
 
 def set_single_assistant(person: Person, single: bool, now: datetime) -> list[Task]:
@@ -48,14 +49,15 @@ def set_single_assistant(person: Person, single: bool, now: datetime) -> list[Ta
 
 def accepts(recipient: str, sender: str | None) -> bool | None:
     """None if they have not answered."""
-    trust = Trust.get_or_none(Trust.recipient == recipient, Trust.sender == sender)
-    return trust.accepted if trust else None
+    answers = Trust.select().where(Trust.recipient == recipient, Trust.sender == sender)
+    return min((trust.accepted for trust in answers), default=None)  # after a merge, a no prevails
 
 
 def from_others(caller: Caller) -> list[Task]:
     """The reminders that other people have set for the caller, and may send."""
     accepted = Trust.select(Trust.sender).where(Trust.recipient == caller.person, Trust.accepted)
-    theirs = Task.select().where(Task.recipient == caller.person, Task.state == State.ACTIVE, Task.person.in_(accepted))
+    to_come = (Task.state == State.ACTIVE) | Task.insist_at.is_null(False)
+    theirs = Task.select().where(Task.recipient == caller.person, to_come, Task.person.in_(accepted))
     return [] if caller.in_group else list(theirs.order_by(Task.next_at))
 
 
@@ -68,24 +70,20 @@ def may_remind(sender: Person) -> list[Person]:
     return list(Person.select().where(Person.role != Role.GUEST)) if roles.outranks(sender, Role.GUEST) else []
 
 
-def introduce(recipient: Person, sender: Person) -> bool:
-    """Note that a sender wants to remind someone, and return whether that person has yet to answer."""
-    trust = _trust(recipient, sender)
-    if trust.accepted is False:
+def must_ask(recipient: Person, sender: Person) -> bool:
+    """Whether someone has yet to be asked about a sender. Refuses if they have said no."""
+    accepted = accepts(recipient.id, sender.id)
+    if accepted is False:
         raise Refusal(f"{recipient.name} isn't taking reminders from you, so nothing was set.")
-    return trust.accepted is None
+    return accepted is None
 
 
 def answer(recipient: Person, sender: Person, accepted: bool, now: datetime) -> int:
     """A yes lets the sender's reminders through, and a no deletes them. Returns how many there were."""
-    _trust(recipient, sender).change(accepted=accepted)
+    Trust.delete().where(Trust.recipient == recipient, Trust.sender == sender).execute()
+    Trust.create(recipient=recipient, sender=sender, accepted=accepted)
     sent = list(Task.select().where(Task.recipient == recipient, Task.person == sender, Task.state != State.DELETED))
     to_come = sum(task.state in tasks.LIVE for task in sent)
     for task in sent:
         (release if accepted else tasks.delete)(task, now)
     return to_come
-
-
-def _trust(recipient: Person, sender: Person) -> Trust:
-    known = Trust.get_or_none(Trust.recipient == recipient, Trust.sender == sender)
-    return known or Trust.create(recipient=recipient, sender=sender)

@@ -2,6 +2,7 @@
 
 import re
 import secrets
+from collections import Counter
 from datetime import datetime
 
 from peewee import Query
@@ -14,8 +15,9 @@ from core.schedule import runs, tasks
 from core.schedule.runs import Status, Trigger
 from core.schedule.steps import Step
 from models.keys import keyring
+from models.people import Person
 from models.prepared import Prepared
-from models.schedule import Routine, Run
+from models.schedule import Routine, Run, Task
 
 MOST = 30
 LONGEST_NAME = 40
@@ -95,9 +97,28 @@ def stop(routine: Routine, now: datetime) -> int:
     return len(under_way)
 
 
-def delete(routine: Routine, now: datetime) -> None:
+def delete(caller: Caller, routine: Routine, now: datetime) -> int:
+    """Its schedules go with it. Returns how many there were."""
     stop(routine, now)
+    schedules = tasks.in_state(caller, *tasks.LIVE).where(Task.kind == tasks.Kind.ROUTINE)
+    its_own = [task for task in schedules if task.title == routine.name]
+    for task in its_own:
+        tasks.delete(task, now)
     routine.delete_instance()
+    return len(its_own)
+
+
+def tell_apart(person: Person) -> None:
+    """After two people were merged, number the routines that share a name or a phrase."""
+    names, phrases = Counter[str](), Counter[str]()
+    for routine in _of_person.rows(person.id):
+        names[name := _fold(routine.name)] += 1
+        phrases[phrase := _fold(routine.phrase)] += 1
+        if names[name] > 1:
+            routine.change(name=f"{routine.name} {names[name]}")
+        if phrases[phrase] > 1:
+            numbered = f"{routine.phrase} {phrases[phrase]}"
+            routine.change(phrase=numbered, phrase_digest=keyring.digest(_fold(numbered)))
 
 
 def _give_phrase(caller: Caller, routine: Routine, phrase: str) -> None:

@@ -11,7 +11,7 @@ from core.delivery import lanes
 from core.delivery.chats import Place
 from core.errors import Refusal
 from core.people.roles import Caller, owned_by
-from core.schedule.tasks import Kind
+from core.schedule.tasks import Kind, State
 from models.base import new_id
 from models.people import Person
 from models.schedule import Routine, Run, Task
@@ -106,6 +106,10 @@ def note(run: Run, outcome: str) -> None:
 def next_step(run: Run, at: datetime) -> None:
     run.change(step=run.step + 1, tries=0, acted=False, resume_at=at)
     lanes.postpone(run, at)
+
+
+def is_orphaned(run: Run) -> bool:
+    return run.steps is None and not Task.select().where(Task.id == run.origin, Task.state != State.DELETED).exists()
 
 
 def is_stale(run: Run, now: datetime) -> bool:

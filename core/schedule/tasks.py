@@ -14,6 +14,7 @@ from core.people.roles import Caller, Role, owned_by
 from core.schedule import insisting, timing
 from core.schedule.timing import Schedule
 from core.store import Topic, announce
+from models.agent import Agent
 from models.delivery import Outbox
 from models.keys import keyring
 from models.people import Chat, Person
@@ -68,6 +69,9 @@ def create(caller: Caller, draft: Draft, schedule: Schedule, asked_at: datetime,
     check_title(draft.title)
     _check_room(caller)
     check_kind(caller, draft.kind)
+    for table, named in ((Person, draft.recipient), (Agent, draft.agent)):  # a card can hold a draft for days
+        if named is not None and not table.select().where(table.id == named).exists():
+            raise Refusal(f"That {table.__name__.lower()} is no longer here, so nothing was set.")
     if draft.insist_every is not None:
         insisting.check(draft.insist_every, draft.insist_times)
     announce(Topic.SCHEDULE)
@@ -146,6 +150,8 @@ def revise(task: Task, title: str, schedule: Schedule, asked_at: datetime, now: 
     if schedule != schedule_of(task) or task.state == State.FINISHED:
         task.timing, task.next_at = timing.dump(schedule), _first(schedule, asked_at)
         _stop(task, State.PAUSED if task.state == State.PAUSED else State.ACTIVE, now)
+    if title != task.title and task.person is not None:
+        task.creator = task.person  # a snoozed reminder from someone else is no longer theirs to hear of
     task.change(title=title, approved="")
 
 
@@ -165,10 +171,11 @@ def delete(task: Task, now: datetime) -> None:
     _stop(task, State.DELETED, now)
 
 
-def resume(task: Task, now: datetime) -> None:
-    """Start a task again. A repeat skips what it missed; a one-off that is overdue falls due at once."""
+def resume(task: Task, now: datetime, *, catching_up: bool = False) -> None:
+    """Start a task again. An overdue one-off falls due at once; a repeat skips what it missed, unless catching up."""
     if task.state in (State.PAUSED, State.HELD, State.DELETED):
-        task.next_at, task.key_refusals = schedule_of(task).after(now) or task.next_at, 0
+        task.next_at = task.next_at if catching_up else schedule_of(task).after(now) or task.next_at
+        task.key_refusals = 0
         _enter(task, State.ACTIVE, now)
 
 
@@ -238,7 +245,7 @@ def _soonest_of_person(person: Person, most: int) -> Query:
 
 def _stop(task: Task, state: State, now: datetime) -> None:
     outbox.withdraw(task.id, now)
-    task.insist_at = None
+    task.insist_at = task.insist_for = None
     _enter(task, state, now)
 
 

@@ -6,18 +6,29 @@ from cryptography.exceptions import InvalidTag
 
 from core.delivery import outbox
 from core.people.roles import owned_by
-from core.schedule import tasks
+from core.schedule import holds, routines, tasks
 from core.schedule.tasks import State
 from models.delivery import Card
 from models.people import Chat, Person
-from models.schedule import Task
+from models.schedule import Run, Task
 
 UNDO_WITHIN = timedelta(days=1)  # how long a deleted task can be brought back
 FINISHED_KEPT = timedelta(days=7)
 
 
-def renumber(owner: Person | Chat) -> None:
-    """After two owners' tasks were merged, give a number of its own to each that shares one."""
+def after_merge(owner: Person | Chat, now: datetime) -> None:
+    """Two people, or two records of a group, have become one. Sort out what now clashes."""
+    _renumber(owner)
+    for serial, run in enumerate(list(Run.select().where(owned_by(Run, owner)).order_by(Run.created_at)), start=1):
+        run.change(serial=serial)
+    if isinstance(owner, Person):
+        routines.tell_apart(owner)
+        for task in list(Task.select().where(Task.person == owner, Task.recipient == owner)):
+            task.change(recipient=None)
+            holds.release(task, now)
+
+
+def _renumber(owner: Person | Chat) -> None:
     merged = list(Task.select().where(owned_by(Task, owner)).order_by(Task.number, Task.changed_at))
     highest, previous = merged[-1].number if merged else 0, None
     for task in merged:

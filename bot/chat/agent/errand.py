@@ -10,6 +10,7 @@ from core.agent.loop import MOST_ACTIONS, MOST_ROUNDS, Halt, Loop, Outcome
 from core.agent.model import KeyRefusedError, ModelError
 from core.agent.tools import Result, Tool
 from core.errors import Refusal
+from core.schedule import runs
 from core.schedule.runner import Shift
 from models.agent import Agent
 
@@ -50,6 +51,8 @@ class Errand:
         if turn is None:
             raise Refusal("This person no longer has access.")
         run = self._shift.current()
+        if runs.is_orphaned(run):
+            return Result("Not done: the task was deleted.", ends=True)
         if tool.acts and not approvals.covers(run, tool):
             return approvals.ask(turn, run, tool, arguments)
         return brief.perform(turn, self.loop.transcript, tool, arguments)

@@ -92,6 +92,7 @@ class Talk:
             return
         answer = self._word_answer(turn, outcome)
         if answer:
+            cards.move_on(turn.place, turn.person, sparing_answers=True)  # past any that came while the model thought
             turn.say(answer)
         last_word = {"role": "assistant", "content": answer or "(The receipt was sent.)"}
         history.remember(turn.caller, self._agent, [self._question, *transcript.messages, last_word], now)

@@ -22,6 +22,7 @@ from core.schedule.steps import Action
 from core.schedule.tasks import Kind, State
 from core.store import savepoint
 from models.agent import Agent
+from models.people import Person
 from models.schedule import Run, Task
 
 KEY_REFUSALS = 3  # runs in a row, after which a task is paused
@@ -55,10 +56,14 @@ def break_off(install: Install, run: Run, now: datetime) -> None:
 def _turn(install: Install, run: Run, now: datetime) -> Turn:
     """A group's task outlives its creator's membership, and then runs on the owner's account."""
     person = run.starter
-    if person is None or (run.chat.is_group and person.role == Role.GUEST):
+    if person is None or (run.chat.is_group and not _is_member(install, person)):
         person = accounts.owner()
     caller = Caller(person, Place(run.chat, run.thread))
     return Turn(install, caller, now, is_watched=run.trigger in (Trigger.PERSON, Trigger.TEST))
+
+
+def _is_member(install: Install, person: Person) -> bool:
+    return person.role != Role.GUEST and reach.has_access(person, install.channels)
 
 
 def _step(install: Install, shift: Shift, now: datetime) -> Errand | None:
@@ -66,8 +71,8 @@ def _step(install: Install, shift: Shift, now: datetime) -> Errand | None:
     turn = _turn(install, run, now)
     if run.working:
         _recover(turn, run)
-    elif turn.person.role == Role.GUEST:
-        runs.end(run, Status.SKIPPED, "Guests have no tasks or routines.", now)
+    elif not _is_member(install, turn.person):
+        runs.end(run, Status.SKIPPED, "Only members have tasks and routines.", now)
     else:
         try:
             with savepoint():
@@ -166,7 +171,9 @@ def _conclude(install: Install, run: Run, errand: Errand, result: str | Failure,
     errand.loop.charge()
     turn = _turn(install, run, now)
     run.change(working=False)
-    if isinstance(result, str):
+    if runs.is_orphaned(run):
+        runs.end(run, Status.STOPPED, "Its task was deleted while it ran.", now)
+    elif isinstance(result, str):
         _succeed(turn, run, result)
     elif result.passing and runs.may_try_again(run):
         lanes.postpone(run, now + runs.BETWEEN_TRIES)

@@ -4,6 +4,7 @@ import re
 
 from bot.chat.turn import Turn, shorten
 from core.errors import Refusal
+from core.people import reach
 from core.schedule import grammar, holds
 from models.people import Person
 
@@ -11,7 +12,7 @@ ONE_AT_A_TIME = "I can't tell which of those is for whom, so nothing was set. Se
 _REMIND = re.compile(r"(?i)\bremind +@?")
 _ONESELF = re.compile(r"(?i)(?:me|us|myself)\b")
 _GOES_ON = r"(?=,? +(?:to|at|on|in|about|that|of|every|each|tomorrow|today|tonight|this|next|daily|\w+day)\b)"
-_NEXT_REQUEST = re.compile(r"(?i)(?:[.;,] *| +(?=and |then |also ))(?:(?:and|then|also|please),? +)*(?=remind )")
+_NEXT_REQUEST = re.compile(r"(?i)(?:[.;,] *|(?<! ) +(?=and |then |also ))(?:(?:and|then|also|please),? +)*(?=remind )")
 _THEIR_INSISTENCE = (
     (
         re.compile(
@@ -43,7 +44,13 @@ def member_called(turn: Turn, name: str) -> Person:
     found = _member_at(f"{name} to", holds.may_remind(turn.person))
     if found is None:
         raise _unknown(name)
+    _check_access(turn, found[0])
     return found[0]
+
+
+def _check_access(turn: Turn, person: Person) -> None:
+    if not reach.has_access(person, turn.install.channels):
+        raise _unknown(person.name)
 
 
 def _address(turn: Turn, request: str, people: list[Person]) -> tuple[str, Person | None]:
@@ -54,6 +61,7 @@ def _address(turn: Turn, request: str, people: list[Person]) -> tuple[str, Perso
     opening, rest = request[: asked.start()], request[asked.end() :]
     if found := _member_at(rest, people):
         person, end = found
+        _check_access(turn, person)
         rest = rest[end:]
         if _REMIND.search(rest):
             raise Refusal(ONE_AT_A_TIME)

@@ -2,7 +2,7 @@
 
 from bot.chat.buttons import LEAVE
 from bot.chat.capability import Capability, button
-from bot.chat.tasks import pointing, wording
+from bot.chat.tasks import others, pointing, wording
 from bot.chat.tasks.drafting import PARSING
 from bot.chat.tasks.pointing import NAMED, THAT
 from bot.chat.turn import Turn, counted, shorten
@@ -28,18 +28,11 @@ _MOST_CHOICES = 8
 @capability.action("task.delete")
 def delete(turn: Turn, task: str) -> None:
     found = tasks.get(turn.caller, task)
+    if not tasks.listed(turn.caller).where(Task.id == task).exists():
+        raise Refusal("That has already gone off, so there is nothing to cancel.")
     undo = wording.undo("task.restore", found, state=found.state)
     tasks.delete(found, turn.now)
     turn.say(f"Deleted: {wording.title(found)}", wording.face(found, undo))
-
-
-@capability.action("task.unset")
-def _unset(turn: Turn, task: str) -> None:
-    found = tasks.get(turn.caller, task)
-    if found.state == State.FINISHED and found.insist_at is None:
-        turn.say("That has already gone off, so there is nothing to undo.")
-    else:
-        delete(turn, task)
 
 
 @capability.action("task.restore")
@@ -91,6 +84,8 @@ def ask_first(turn: Turn, verb: str, found: list[Task]) -> None:
     r"|(?P<bare>cancel|stop|never ?mind)"
 )
 def _act_on_that(turn: Turn, verb: str, plea: str, bare: str) -> bool:
+    if plea and others.quieten(turn):
+        return True
     task, certain = pointing.that(turn) if PARSING.get() else (None, False)
     if task is None or not (certain or verb or plea):
         return False

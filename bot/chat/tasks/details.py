@@ -126,7 +126,7 @@ def _ask_for_change(turn: Turn, task: str, what: str) -> None:
     else:
         question = f"What should it say instead of {wording.title(found, 60)}?"
         awaits = button("", "task.reword", task=task, until=turn.now.timestamp() + 600)
-    turn.say(question, Face(found.title, [LEAVE], asks=True, awaits=awaits))
+    turn.say(question, Face(found.title, [LEAVE], task, asks=True, awaits=awaits))
 
 
 def _give_to(turn: Turn, task: Task, name: str) -> None:

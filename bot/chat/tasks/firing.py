@@ -13,7 +13,7 @@ from core.delivery import cards
 from core.delivery.markdown import escape
 from core.delivery.outbox import Message
 from core.errors import Refusal
-from core.schedule import grammar, insisting, tasks
+from core.schedule import grammar, holds, insisting, tasks
 from core.schedule.grammar import Plan
 from core.schedule.tasks import Draft, State
 from core.schedule.ticker import MOST_COUNTED, Firing
@@ -37,6 +37,7 @@ def compose(firing: Firing, now: datetime) -> tuple[Message, str]:
     assert task.insist_for is not None
     reader = task.recipient or task.person
     sender = task.creator if reader and task.creator and task.creator.id != reader.id else None
+    sender = sender if reader and sender and holds.accepts(reader.id, sender.id) else None
     about = {"task": task.id, "title": task.title, "due": task.insist_for.timestamp(), "sender": sender and sender.id}
     options = [button("Done", "task.done", **about), button("Snooze", "task.snooze", **about)]
     text = f"⏰ {escape(task.title)}"
@@ -52,7 +53,7 @@ def compose(firing: Firing, now: datetime) -> tuple[Message, str]:
 def _done(turn: Turn, task: str, title: str, due: float, sender: str | None) -> None:
     _settle(turn, task, due)
     turn.say(f"✅ Done: {escape(title)}" + (f" ({name_of(turn.person)})" if turn.caller.in_group else ""))
-    if person := Person.get_or_none(Person.id == sender):
+    if (person := Person.get_or_none(Person.id == sender)) and holds.accepts(turn.person.id, sender):
         turn.write_to(
             person, Message(f"✅ {name_of(turn.person)} marked {quoted(title)} done.", once=f"done:{task}:{due}")
         )
@@ -72,7 +73,7 @@ def _snooze(turn: Turn, task: str, title: str, due: float, sender: str | None, u
         draft = Draft(title, insist_every=insistence[0], insist_times=insistence[1])
         found = tasks.create(turn.caller, draft, until, turn.asked_at, turn.now)
         found.change(creator=Person.get_or_none(Person.id == sender) or turn.person)  # so the sender still sees Done
-    wording.receipt(turn, "Snoozed", found, wording.undo("task.unset", found))
+    wording.receipt(turn, "Snoozed", found, wording.undo("task.delete", found))
 
 
 @capability.listener

@@ -61,21 +61,28 @@ def _by_words(turn: Turn) -> None:
 @capability.action("tasks.page")
 def show(turn: Turn, page: int = 1, news: str = "", undo: Button | None = None) -> None:
     listed = tasks.listed(turn.caller)
-    view = paging.Page(listed.count(), page)
+    own_count, from_others = listed.count(), holds.from_others(turn.caller)
+    view = paging.Page(own_count + len(from_others), page)
     shown = list(listed.paginate(view.number, paging.SIZE))
     undelivered = outbox.undelivered([task.id for task in shown])
     whose, have = ("This group's", "This group has") if turn.caller.in_group else ("Your", "You have")
-    own = " of your own" if holds.from_others(turn.caller) else ""
-    heading = f"**{whose} reminders and tasks**{view.label}" if shown else f"{have} no reminders{own}."
+    heading = f"**{whose} reminders and tasks**{view.label}" if own_count or from_others else f"{have} no reminders."
     entries = [_entry(turn, task, undelivered.get(task.id)) for task in shown]
-    buttons = [one for task in shown for one in _controls(task, view.number)] + view.buttons("tasks.page")
-    for number, task in enumerate(holds.from_others(turn.caller)[: paging.SIZE], start=1):
+    buttons = [one for task in shown for one in _controls(task, view.number)]
+    for number, task in enumerate(
+        from_others[max(0, view.rows.start - own_count) : max(0, view.rows.stop - own_count)], start=1
+    ):
         entries.append(f"{others.describe(task)}\n{wording.when(turn, task)}")
         buttons.append(button(f"Stop {number}: {shorten(task.title, 20)}", "others.drop", task=task.id).kept())
     for number, proposal in enumerate(friction.still_open(turn.caller, turn.now)[: paging.SIZE], start=1):
         entries.append(f"Proposal {number}: make {quoted(proposal.request, 80)} a daily task?")
         buttons.append(button(f"Proposal {number}", "proposal.show", proposal=proposal.id).kept())
-    face = Face("the list", [*buttons, *filter(None, [undo])], f"tasks:{turn.place.thread}", menu=True)
+    face = Face(
+        "the list",
+        [*buttons, *view.buttons("tasks.page"), *filter(None, [undo])],
+        f"tasks:{turn.place.thread}",
+        menu=True,
+    )
     turn.say("\n\n".join(filter(None, [news, heading, *entries])), face)
 
 

@@ -9,6 +9,7 @@ from bot.chat.capability import Capability, button
 from bot.chat.tasks import pointing, wording
 from bot.chat.tasks.drafting import PARSING
 from bot.chat.tasks.pointing import THAT
+from bot.chat.tasks.setting import NEVER_MIND
 from bot.chat.turn import Turn
 from core.delivery.cards import Button, Face
 from core.delivery.markdown import escape
@@ -34,7 +35,7 @@ def revise(turn: Turn, task: str, title: str, schedule: dict[str, Any]) -> None:
     found = tasks.get(turn.caller, task)
     undo = revision("Undo", found, found.title, tasks.schedule_of(found))
     if found.state == State.FINISHED:
-        undo = wording.undo("task.unset", found)
+        undo = wording.undo("task.delete", found)
     tasks.take_over(turn.caller, found)
     tasks.revise(found, title, timing.load(schedule), turn.asked_at, turn.now)
     wording.receipt(turn, f"{wording.noun(found)} changed", found, undo)
@@ -45,6 +46,10 @@ def revision(label: str, task: Task, title: str, schedule: Schedule) -> Button:
 
 
 @capability.action("task.move")
+def _take_time(turn: Turn, text: str, task: str) -> bool:
+    return _still_there(turn, task) and move(turn, text, task)
+
+
 def move(turn: Turn, text: str, task: str, *, certain: bool = True) -> bool:
     """False if the text is not a time."""
     found = tasks.get(turn.caller, task)
@@ -65,10 +70,22 @@ def move(turn: Turn, text: str, task: str, *, certain: bool = True) -> bool:
 
 
 @capability.action("task.reword")
-def reword(turn: Turn, text: str, task: str, until: float | None = None) -> bool:
-    """Any text would do as an answer, so a question that asks for one lapses `until` soon after."""
-    if until is not None and turn.asked_at.timestamp() > until:
+def _take_words(turn: Turn, text: str, task: str, until: float) -> bool:
+    """Almost any text would do as an answer, so the question lapses soon, and yields to a request."""
+    if turn.asked_at.timestamp() > until or not _still_there(turn, task) or grammar.read(text, turn.asked_at):
         return False
+    if text.casefold().strip(" .!") in NEVER_MIND:
+        turn.say("Nothing was changed.")
+        return True
+    return reword(turn, text, task)
+
+
+def _still_there(turn: Turn, task: str) -> bool:
+    found = tasks.find(turn.caller, task)
+    return found is not None and found.state != State.DELETED
+
+
+def reword(turn: Turn, text: str, task: str) -> bool:
     revise(turn, task, text, tasks.get(turn.caller, task).timing)
     return True
 

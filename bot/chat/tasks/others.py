@@ -7,7 +7,7 @@ from core.delivery.cards import Button, Face
 from core.delivery.markdown import escape
 from core.delivery.outbox import Message
 from core.errors import Refusal
-from core.schedule import holds, tasks
+from core.schedule import holds, insisting, tasks
 from core.schedule.tasks import Draft
 from models.people import Person
 from models.schedule import Task
@@ -18,7 +18,7 @@ capability = Capability()
 def ask_if_new(turn: Turn, recipient: Person) -> None:
     """They are not shown what it says: until they agree, the sender gets no words through to them."""
     sender = turn.person
-    if holds.introduce(recipient, sender):
+    if holds.must_ask(recipient, sender):
         buttons = [
             button("Accept", "others.answer", sender=sender.id, accepted=True),
             button("Decline", "others.answer", sender=sender.id, accepted=False),
@@ -63,6 +63,16 @@ def _drop(turn: Turn, task: str) -> None:
     tasks.delete(found, turn.now)
     turn.say(f"Stopped. {describe(found)}")
     turn.write_to(found.person, Message(f"{name_of(turn.person)} has stopped your reminder {quoted(found.title, 80)}."))
+
+
+def quieten(turn: Turn) -> bool:
+    """Stop the repeats of someone else's reminder, without telling them that it is done."""
+    insistent = [task for task in holds.from_others(turn.caller) if task.insist_at is not None]
+    for task in insistent:
+        assert task.insist_for is not None
+        insisting.settle(task.id, task.insist_for.timestamp(), turn.now)
+        turn.say(f"Stopped for now. {describe(task)}")
+    return bool(insistent)
 
 
 def warn_senders(turn: Turn, leaving: Person) -> None:

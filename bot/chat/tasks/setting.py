@@ -67,8 +67,7 @@ def follow_all(turn: Turn, requests: Sequence[Request]) -> None:
 
 def follow(turn: Turn, draft: Draft, reading: Reading) -> None:
     tasks.check_title(draft.title)
-    if draft.recipient is not None and turn.caller.in_group:
-        turn = turn.step_aside()
+    turn = _where(turn, draft)
     match reading:
         case Plan(schedule=schedule):
             create(turn, draft, schedule, may_be_work=_may_be_work(turn, draft))
@@ -87,13 +86,14 @@ def follow(turn: Turn, draft: Draft, reading: Reading) -> None:
 
 
 def create(turn: Turn, draft: Draft, schedule: Schedule, *, may_be_work: bool = False) -> Task:
+    turn = _where(turn, draft)
     if task := tasks.twin(turn.caller, draft, schedule, turn.asked_at):
         wording.receipt(turn, "Already set", task, button("Delete", "task.delete", task=task.id))
         return task
     task = tasks.create(turn.caller, draft, schedule, turn.asked_at, turn.now)
     if task.recipient is not None:
         others.ask_if_new(turn, task.recipient)
-    buttons = [wording.undo("task.unset", task)]
+    buttons = [wording.undo("task.delete", task)]
     if task.kind == Kind.WORK:
         buttons.append(button("Just remind me", "task.make_reminder", task=task.id))
     elif task.kind == Kind.REMINDER and may_be_work:
@@ -116,7 +116,7 @@ def _pick(turn: Turn, draft: dict[str, Any], schedule: dict[str, Any]) -> None:
 def _make_reminder(turn: Turn, task: str) -> None:
     found = tasks.get(turn.caller, task)
     found.change(kind=Kind.REMINDER, agent=None)
-    wording.receipt(turn, _HEADINGS[Kind.REMINDER], found, wording.undo("task.unset", found))
+    wording.receipt(turn, _HEADINGS[Kind.REMINDER], found, wording.undo("task.delete", found))
 
 
 @capability.action("task.make_work")
@@ -126,6 +126,11 @@ def _make_work(turn: Turn, task: str) -> None:
     tasks.take_over(turn.caller, found)
     found.change(kind=Kind.WORK, agent=agents.current(turn.person), insist_every=None)
     wording.receipt(turn, _HEADINGS[Kind.WORK], found, wording.undo("task.make_reminder", found))
+
+
+def _where(turn: Turn, draft: Draft) -> Turn:
+    """A reminder for someone else is the sender's own, wherever they asked for it."""
+    return turn if draft.recipient is None else turn.step_aside()
 
 
 def _may_be_work(turn: Turn, draft: Draft) -> bool:

@@ -326,3 +326,20 @@ async def test_an_order_that_does_not_say_who_can_be_handed_over(world):
 async def test_an_agent_that_does_not_exist_is_named(world):
     receipt = await world.ask("every morning at 7, have the researcher brief me on AI news")
     assert receipt.text.endswith("Run by coordinator, as there is no agent called researcher")
+
+
+async def test_a_task_deleted_in_mid_run_does_and_says_nothing_more(world):
+    await world.ask(NEWS)
+    gate = asyncio.Event()
+    world.model.script = [[gate, call("set_reminder", text="stretch", when="in 1 minute")]]
+    await world.advance(hours=1)
+    await world.ask("/tasks delete 1")
+    gate.set()
+    await until(lambda: world.troth.idle)
+    assert (len(world.telegram.posts), "stopped" in await ledger(world)) == (2, True)
+
+
+async def test_someone_taken_off_the_list_spends_no_more(world):
+    await world.ask(NEWS)
+    await world.restart(TELEGRAM_ALLOW=str(TWO))
+    assert (await world.advance(days=2), world.model.requests) == ([], [])

@@ -1,6 +1,8 @@
+from datetime import timedelta
+
 import pytest
 
-from tests.harness.world import GROUP, ONE, STRANGER, TWO
+from tests.harness.world import GROUP, ONE, OWNER, START, STRANGER, TWO, until
 
 
 async def two_reminders(world):
@@ -98,3 +100,39 @@ async def test_help_leads_with_plain_words_and_a_slip_gets_a_hint(world):
     assert "/people" not in text
     assert (await world.ask("/task")).text == "I don't know /task. Did you mean /tasks?"
     assert (await world.ask("/undo")).text == "There is nothing to undo."
+
+
+@pytest.mark.parametrize(("words", "answer"), [("cancel that", "Deleted: “call the bank”"), ("done", "Quite so.")])
+async def test_what_was_typed_while_down_is_not_about_a_reminder_that_came_later(world, words, answer):
+    await world.ask("remind me every day at 11am to take my pills")
+    await world.ask("remind me Friday at 3pm to call the bank")
+    await world.kill()
+    world.telegram.say(ONE, words)
+    world.telegram.faults = [500]
+    await world.restart(at=START + timedelta(hours=2))
+    await world.advance(minutes=1)
+    assert sorted(post.text.partition("\n")[0] for post in world.telegram.posts[2:]) == [answer, "⏰ take my pills"]
+
+
+async def test_a_number_meant_for_the_model_lets_no_stranger_in(world):
+    await world.with_owner()
+    release = world.model.hang()
+    world.telegram.say(OWNER, "dinner idea?")
+    await until(lambda: world.model.requests)
+    world.telegram.say(STRANGER, "hello")
+    await until(lambda: world.telegram.showing("Someone I don't know"))
+    release.set()
+    await until(lambda: world.telegram.showing("Quite so."))
+    await world.settle()
+    assert (await world.ask("1", OWNER)).text == "Quite so."
+    await world.tell("hello", 98)
+    assert (await world.ask("1", OWNER)).text == "Do you mean “Approve: P98”?"
+
+
+@pytest.mark.parametrize("label", ["Change time", "Change words"])
+async def test_a_question_about_a_task_does_not_swallow_what_follows(world, label):
+    await world.ask("remind me tomorrow to stretch")
+    await world.tap(await world.ask("/tasks 1"), label)
+    assert (await world.ask("remind me at 5pm to call mum")).text.startswith("Reminder set: “call mum”")
+    await world.tap(await world.ask("/tasks"), "Delete #1")
+    assert (await world.ask("hello")).text.startswith("Quite so.")

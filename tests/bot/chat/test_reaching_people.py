@@ -266,3 +266,49 @@ async def test_an_unknown_name_and_a_guest_get_nowhere(pair):
 async def test_remind_us_sets_one_for_the_group(world):
     await world.ask("@troth_bot remind us every Monday at 10 to plan the week", chat=GROUP)
     assert (await world.ask("/tasks pause 1", TWO, chat=GROUP)).text == "Paused: “plan the week”"
+
+
+async def test_words_that_a_recipient_adds_never_reach_the_sender(pair):
+    await pair.ask("accept reminders from P11", TWO)
+    await pair.ask("remind P12 in 5 minutes to buy milk")
+    await pair.tap((await pair.advance(minutes=5))[0], "Snooze")
+    await pair.ask("/tasks edit 1 text buy milk and a surprise", TWO)
+    [reminder] = await pair.advance(minutes=10)
+    assert reminder.text == "⏰ buy milk and a surprise"
+    assert await pair.tap(reminder, "Done") == []
+
+
+async def test_a_repeat_that_waited_for_the_yes_arrives_late(pair):
+    await pair.tell("remind P12 every Tuesday at 11am to put the bins out")
+    await pair.advance(minutes=61)
+    assert (TWO, "⏰ put the bins out") in seen(await pair.tell("accept", TWO))
+
+
+async def test_a_card_for_someone_who_has_since_left_says_so(pair):
+    await pair.with_owner()
+    question = await pair.ask("remind P12 on 04/03 at 9am to feed the cat")
+    await pair.tap(await pair.ask(f"/people remove {TWO}", OWNER), "Remove")
+    [answer] = await pair.tap(question, next(iter(question.buttons)))
+    assert answer.text == "That person is no longer here, so nothing was set."
+
+
+async def test_one_set_from_a_groups_edit_is_the_senders_own(pair):
+    await pair.ask("accept reminders from P11", TWO)
+    message = pair.telegram.say(ONE, "@troth_bot hello", chat=GROUP)
+    await pair.settle()
+    pair.telegram.push(edited_message=message | {"text": "@troth_bot remind P12 at 4pm to fetch the keys"})
+    await pair.settle()
+    await pair.tap(pair.telegram.posts[-1], "Set it", ONE)
+    assert seen(await pair.advance(days=1)) == [(TWO, "⏰ fetch the keys")]
+
+
+async def test_linking_two_accounts_sorts_out_what_clashes(pair):
+    await pair.with_owner()
+    await pair.tell("remind P11 at 4pm to stretch", OWNER)
+    for user in (OWNER, ONE):
+        await pair.ask("/routines new bed: say night", user)
+        await pair.tell("bed", user)
+    await pair.ask(await pair.owner_code(), ONE)
+    assert "bed 2" in (await pair.ask("/routines")).text
+    assert list((await pair.ask("/runs")).buttons) == ["Open #2", "Open #1"]
+    assert seen(await pair.advance(days=1)) == [(OWNER, "⏰ stretch")]

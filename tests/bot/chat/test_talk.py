@@ -6,7 +6,7 @@ import pytest
 from bot.chat.agent import brief, talk
 from core.agent import history, loop
 from tests.harness.model import call
-from tests.harness.world import GROUP, ONE, TWO, until
+from tests.harness.world import GROUP, ONE, TWO, free_port, until
 
 ODD = "could you give me a nudge about the bank once lunch is over"
 NOTHING_DONE = brief.NOTHING_DONE.strip("_")
@@ -191,6 +191,11 @@ async def test_a_failing_model_gets_one_line_and_all_else_works(world, answer, w
     line = (await world.ask("hello")).text
     assert (why in line, "\n" in line, len(world.model.requests)) == (True, False, requests)
     assert "Reminder set" in (await world.ask("remind me in 1 minute to stretch")).text
+
+
+async def test_a_model_that_is_not_running_is_named_as_such(world):
+    await world.restart(MODEL_API_BASE=f"http://127.0.0.1:{free_port()}/v1")
+    assert "can't be reached" in (await world.ask("hello")).text
 
 
 async def test_a_passing_fault_is_retried(world):

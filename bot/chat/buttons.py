@@ -35,7 +35,7 @@ def tap(turn: Turn, button_id: str) -> None:
         return  # a second tap, or someone else's, needs no answer
     if face.asks and card.superseded:
         raise Refusal("That question is out of date: there is a newer one below it.")
-    _press(turn, Press(card, face.buttons[index]))
+    carry_out(turn, Press(card, face, face.buttons[index]))
 
 
 def hear(turn: Turn, text: str, *, labels_only: bool = False) -> bool:
@@ -53,7 +53,7 @@ def hear(turn: Turn, text: str, *, labels_only: bool = False) -> bool:
             return True
         turn.answering = None
     if len(presses) == 1 and not _is_doubtful(turn, presses[0], text):
-        _press(turn, presses[0])
+        carry_out(turn, presses[0])
     elif presses:
         _ask_which(turn, presses)
     return bool(presses)
@@ -75,7 +75,7 @@ def _undo(turn: Turn, _: str) -> None:
     if _is_doubtful(turn, presses[0], UNDO):
         _ask_which(turn, presses[:1])
     else:
-        _press(turn, presses[0])
+        carry_out(turn, presses[0])
 
 
 @capability.phrase(r"undo(?: that| it| the last one)?")
@@ -96,11 +96,11 @@ def _which(turn: Turn, meant: str) -> None:
         turn.say("That one has been answered already.")
 
 
-def _press(turn: Turn, press: Press) -> None:
+def carry_out(turn: Turn, press: Press, **more: object) -> None:
     if not press.button.keeps_card:
         cards.close(press.card)
         turn.answering = turn.answering or press.card
-    turn.install.face.actions[press.button.action](turn, **press.button.args)
+    turn.install.face.actions[press.button.action](turn, **press.button.args, **more)
 
 
 def _is_doubtful(turn: Turn, press: Press, text: str) -> bool:
@@ -111,8 +111,7 @@ def _is_doubtful(turn: Turn, press: Press, text: str) -> bool:
             return True  # the last change was another, which has no Undo
     # Where buttons show no numbers, "2" may mean #2.
     unnumbered = not turn.install.channels[turn.place.chat.channel].numbers_buttons
-    face = cards.face_of(press.card)
-    is_guarded = face is not None and face.guarded and turn.replied_to is None
+    is_guarded = press.face.guarded and turn.replied_to is None
     return unnumbered and (is_guarded or "#" in press.button.label) and text.strip("#. ").isdecimal()
 
 
@@ -133,10 +132,8 @@ def _says_no(one: Button) -> bool:
 def _ask_which(turn: Turn, presses: list[Press]) -> None:
     choices = []
     for press in presses[:_MOST_CHOICES]:
-        face = cards.face_of(press.card)
-        assert face is not None
-        label = press.button.label + ("" if "#" in press.button.label else f": {shorten(face.about, 40)}")
-        meant = cards.button_id(press.card.id, face.buttons.index(press.button))
+        label = press.button.label + ("" if "#" in press.button.label else f": {shorten(press.face.about, 40)}")
+        meant = cards.button_id(press.card.id, press.face.buttons.index(press.button))
         choices.append(button(label.replace("#", "no. "), "which", meant=meant))
     question = "Which do you mean?" if len(choices) > 1 else f"Do you mean “{escape(choices[0].label)}”?"
     turn.say(question, Face("which", choices if len(choices) > 1 else [*choices, LEAVE], asks=True))

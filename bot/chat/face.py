@@ -4,7 +4,7 @@ from bot.chat import agents, briefing, buttons, people, preferences, proposals, 
 from bot.chat.agent import approvals
 from bot.chat.capability import Capability
 from bot.chat.runs import ledger
-from bot.chat.tasks import changing, details, editing, firing, listing, moving, others, setting, tools
+from bot.chat.tasks import agenda, changing, details, editing, firing, listing, moving, others, setting, tools
 from bot.chat.turn import Turn
 from core.people import roles
 
@@ -56,6 +56,7 @@ FACE = Capability.of(
     firing.capability,
     others.capability,
     listing.capability,
+    agenda.capability,
     changing.capability,
     moving.capability,
     briefing.capability,

@@ -26,12 +26,12 @@ def split(styled: Styled, limit: int, max_spans: int = 100) -> list[Styled]:
     """Cut into parts of at most `limit` UTF-16 units and `max_spans` spans, losing only white space at the cuts."""
     if limit < 2 or max_spans < 1:
         raise ValueError("A part needs room for one character (two units) and one span.")
-    if _units(styled.text) <= limit and len(styled.spans) <= max_spans:
+    if utf16_length(styled.text) <= limit and len(styled.spans) <= max_spans:
         return [styled] if styled.text.strip() else []
     return list(_Splitter(styled, limit, max_spans).parts())
 
 
-def _units(text: str) -> int:
+def utf16_length(text: str) -> int:
     return len(text.encode("utf-16-le", "surrogatepass")) // 2
 
 

@@ -8,7 +8,7 @@ from dataclasses import replace
 from aiogram.methods import EditMessageReplyMarkup, EditMessageText, SendChatAction, SendMessage, SendMessageDraft
 from aiogram.types import InlineKeyboardButton, InlineKeyboardMarkup, LinkPreviewOptions, MessageEntity, ReplyParameters
 
-from channels.markup import Styled, render, split
+from channels.markup import Styled, render, split, utf16_length
 from channels.telegram.api import Api
 from core.delivery.channel import RejectedError, SendError
 from core.delivery.messages import Address, Outgoing, Sent
@@ -92,7 +92,7 @@ async def _post(api: Api, message: Outgoing, styled: Styled) -> str:
             return await _post(api, replace(message, address=replace(message.address, thread="")), styled)
         if styled.spans:
             plain = styled.plain()
-            return await _post(api, message, Styled(plain if _units(plain) <= LONGEST_TEXT else styled.text))
+            return await _post(api, message, Styled(plain if utf16_length(plain) <= LONGEST_TEXT else styled.text))
         raise
     return str(posted.message_id)
 
@@ -101,8 +101,8 @@ def _entities(styled: Styled) -> list[MessageEntity] | None:
     return [
         MessageEntity(
             type=span.kind,
-            offset=_units(styled.text[: span.start]),
-            length=_units(styled.text[span.start : span.end]),
+            offset=utf16_length(styled.text[: span.start]),
+            length=utf16_length(styled.text[span.start : span.end]),
             url=span.url,
             language=span.language,
         )
@@ -124,7 +124,3 @@ def _keyboard(buttons: Sequence[tuple[str, str]]) -> InlineKeyboardMarkup | None
 
 def _thread(address: Address) -> int | None:
     return int(address.thread) if address.thread else None
-
-
-def _units(text: str) -> int:
-    return len(text.encode("utf-16-le")) // 2

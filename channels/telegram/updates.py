@@ -21,6 +21,7 @@ from core.delivery.messages import (
     Quote,
     Said,
     Tapped,
+    clean,
 )
 
 CHANNEL = "telegram"
@@ -111,7 +112,7 @@ def _read_message(message: Message, me: _Me, raw: dict[str, Any]) -> Event | Non
     if is_service or text is None:
         return None
     replied = _replied_to(message)
-    quote = Quote(str(replied.message_id), _clean(replied.text or replied.caption or "")) if replied else None
+    quote = Quote(str(replied.message_id), clean(replied.text or replied.caption or "")) if replied else None
     return _incoming(message, Said(text, quote, "forward_origin" in raw, attachment, message.media_group_id))
 
 
@@ -141,7 +142,7 @@ def _incoming(message: Message, content: Said | Edited) -> Incoming | None:
 
 def _addressed_text(message: Message, me: _Me) -> str | None:
     """The text without the bot's name. None if this is a group, and the message is not for the bot."""
-    text = _clean(message.text or message.caption or "").strip()
+    text = clean(message.text or message.caption or "").strip()
     if command := re.match(r"(/\w+)(?:@(\w+))?(?!\S)", text):
         is_mine = command[2] is None or command[2].casefold() == me.username.casefold()
         return command[1] + text[command.end() :] if is_mine else None
@@ -163,12 +164,7 @@ def _address(chat: Chat, message: Message | None = None) -> Address:
 
 
 def _author(user: User) -> Author:
-    return Author(str(user.id), _clean(user.full_name), direct_chat=str(user.id))
-
-
-def _clean(text: str) -> str:
-    """JSON can spell NUL and half a surrogate pair, which much else cannot."""
-    return re.sub("[\0\ud800-\udfff]", "\ufffd", text)
+    return Author(str(user.id), clean(user.full_name), direct_chat=str(user.id))
 
 
 def _essentials(raw: dict[str, Any]) -> dict[str, Any]:

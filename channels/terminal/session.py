@@ -1,14 +1,13 @@
 """A console's side of the socket. It outlives any one connection, and repeats what was not confirmed as stored."""
 
 import asyncio
-import re
 import secrets
 from collections.abc import Callable
 from datetime import UTC, datetime
 from typing import Any
 
 from channels.terminal.wire import Wire
-from core.delivery.messages import LONGEST_MESSAGE
+from core.delivery.messages import LONGEST_MESSAGE, clean
 
 
 class Session:
@@ -28,7 +27,7 @@ class Session:
 
     def say(self, text: str) -> None:
         # One character over is enough to be told that it is too long.
-        text = re.sub("[\0\ud800-\udfff]", "\ufffd", text[: LONGEST_MESSAGE + 1])
+        text = clean(text[: LONGEST_MESSAGE + 1])
         line = {"say": text, "id": secrets.token_hex(10), "at": int(self._now().timestamp())}
         self._unstored[str(line["id"])] = line
         if self._wire:

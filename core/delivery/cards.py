@@ -50,8 +50,8 @@ class Face:
 @dataclass(frozen=True)
 class Press:
     card: Card
+    face: Face
     button: Button
-    about: str = ""
 
 
 def create(place: Place, face: Face, person: Person | None, *, prompted: bool) -> Card:
@@ -151,8 +151,8 @@ def typed(candidates: Sequence[Card], text: str, *, replied: bool = False) -> li
             by_label = wanted == _fold(button.label) and (current or wanted != "no")
             if by_label or (takes_numbers and wanted == str(number)):
                 if is_latest and (face.asks or face.menu):
-                    return [Press(card, button)]
-                presses.append(Press(card, button))
+                    return [Press(card, face, button)]
+                presses.append(Press(card, face, button))
                 break
     return presses
 
@@ -162,7 +162,7 @@ def open_question(candidates: Sequence[Card], now: datetime, *, replied: bool = 
     for card in candidates:
         face = face_of(card)
         if face and face.awaits and (replied or not card.passed or now - (card.shown_at or now) < ASIDES_FOR):
-            return Press(card, face.awaits, face.about)
+            return Press(card, face, face.awaits)
     return None
 
 

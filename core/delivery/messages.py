@@ -1,9 +1,15 @@
 """What passes between a channel and the rest of Troth."""
 
+import re
 from dataclasses import dataclass
 from datetime import datetime
 
 LONGEST_MESSAGE = 8_000  # characters that a person may send at once
+
+
+def clean(text: str) -> str:
+    """JSON can spell NUL and half a surrogate pair, which much else cannot."""
+    return re.sub("[\0\ud800-\udfff]", "\ufffd", text)
 
 
 @dataclass(frozen=True)

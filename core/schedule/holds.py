@@ -20,9 +20,10 @@ class Hold(Enum):
 
 
 def on(task: Task) -> Hold | None:
-    is_from_member = task.recipient_id is None or (task.person is not None and task.person.role != Role.GUEST)
-    if task.recipient_id is not None and not (is_from_member and accepts(task.recipient_id, task.person_id)):
-        return Hold.NOT_ACCEPTED
+    if task.recipient_id is not None:
+        sender = task.person
+        if sender is None or sender.role == Role.GUEST or not accepts(task.recipient_id, sender.id):
+            return Hold.NOT_ACCEPTED
     if task.kind == Kind.WORK and task.agent_id is None:
         return Hold.NO_AGENT
     if task.kind == Kind.WORK and task.agent_id != COORDINATOR and task.person and task.person.single_assistant:

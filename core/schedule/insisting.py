@@ -43,5 +43,10 @@ def settle(task_id: str, occurrence: float, now: datetime) -> None:
     """Someone has answered an occurrence. Answering yesterday's does not silence today's."""
     task = Task.get_or_none(Task.id == task_id)
     if task is not None and task.insist_for is not None and task.insist_for.timestamp() == occurrence:
-        outbox.withdraw(task.id, now)
-        task.change(insist_for=None, insist_at=None)
+        stop(task, now)
+
+
+def stop(task: Task, now: datetime) -> None:
+    """Ask no more for the present occurrence."""
+    outbox.withdraw(task.id, now)
+    task.change(insist_for=None, insist_at=None)

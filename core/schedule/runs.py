@@ -108,8 +108,13 @@ def next_step(run: Run, at: datetime) -> None:
     lanes.postpone(run, at)
 
 
+def task_of(run: Run) -> Task | None:
+    """None for a routine's run, and once the task is deleted."""
+    return Task.get_or_none(Task.id == run.origin, Task.state != State.DELETED)
+
+
 def is_orphaned(run: Run) -> bool:
-    return run.steps is None and not Task.select().where(Task.id == run.origin, Task.state != State.DELETED).exists()
+    return run.steps is None and task_of(run) is None
 
 
 def is_stale(run: Run, now: datetime) -> bool:

@@ -12,7 +12,7 @@ from core.errors import Refusal
 from core.people import tally
 from core.schedule import runs, tasks
 from models.keys import keyring
-from models.schedule import Run, Task
+from models.schedule import Run
 
 capability = Capability()
 MOST_A_DAY = 5
@@ -20,7 +20,7 @@ _DAY = timedelta(days=1)
 
 
 def covers(run: Run, tool: Tool) -> bool:
-    task = Task.get_or_none(Task.id == run.origin)
+    task = runs.task_of(run)
     return task is not None and tool.name in task.approved.split()
 
 

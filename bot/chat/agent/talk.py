@@ -97,7 +97,7 @@ class Talk:
         last_word = {"role": "assistant", "content": answer or "(The receipt was sent.)"}
         history.remember(turn.caller, self._agent, [self._question, *transcript.messages, last_word], now)
         if self._waiting and any(
-            fact.deed and fact.title == self._waiting.about for fact in transcript.facts([], turn.zone)
+            fact.deed and fact.title == self._waiting.face.about for fact in transcript.facts([], turn.zone)
         ):
             cards.close(self._waiting.card)  # the model has seen to it
         if turn.said and not (transcript.actions or turn.said.forwarded or turn.said.quote):
@@ -118,7 +118,7 @@ class Talk:
         elif self._unanswered.wants_action and not transcript.actions:
             parts.append(NOT_YET)
         if self._waiting and not self._waiting.card.passed and not transcript.actions:
-            parts.append(f"_I'm still waiting for your answer about {quoted(self._waiting.about, 60)}._")
+            parts.append(f"_I'm still waiting for your answer about {quoted(self._waiting.face.about, 60)}._")
         parts += [f"_Take that with care: {escape(source)}._" for source in transcript.failed_sources]
         if outcome.cut_short:
             parts.append("_The answer was cut short._")
@@ -136,7 +136,7 @@ def _word_question(turn: Turn, said: Said, waiting: cards.Press | None) -> Json:
     if said.attachment:
         notes.append(f"with a {said.attachment} that you cannot open")
     if waiting:
-        notes.append(f"Troth is waiting for an answer about “{shorten(waiting.about, 100)}”")
+        notes.append(f"Troth is waiting for an answer about “{shorten(waiting.face.about, 100)}”")
     quote = (
         said.quote
         and said.quote.text

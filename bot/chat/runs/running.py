@@ -95,7 +95,7 @@ def _recover(turn: Turn, run: Run) -> None:
 
 
 def _task_step(turn: Turn, run: Run) -> _Job | None:
-    task = Task.get_or_none(Task.id == run.origin, Task.state != State.DELETED)
+    task = runs.task_of(run)
     if task is None or (task.state == State.PAUSED and run.trigger == Trigger.SCHEDULE):
         runs.end(run, Status.SKIPPED, "Its task was paused or deleted.", turn.now)
         return None
@@ -164,7 +164,12 @@ def _hand_over(turn: Turn, shift: Shift, run: Run, job: _Job) -> Errand | None:
 
 def _is_last(run: Run) -> bool:
     """No later run will make up for this one, so the person must hear of it."""
-    return bool(Task.select().where(Task.id == run.origin, Task.state == State.FINISHED).exists())
+    task = runs.task_of(run)
+    return task is not None and task.state == State.FINISHED
+
+
+def _stays_in_ledger(task: Task | None, run: Run) -> bool:
+    return task is not None and task.ledger_only and run.trigger == Trigger.SCHEDULE
 
 
 def _conclude(install: Install, run: Run, errand: Errand, result: str | Failure, now: datetime) -> None:
@@ -182,8 +187,8 @@ def _conclude(install: Install, run: Run, errand: Errand, result: str | Failure,
 
 
 def _succeed(turn: Turn, run: Run, result: str) -> None:
-    task = Task.get_or_none(Task.id == run.origin)
-    if result and not (task and task.ledger_only and run.trigger == Trigger.SCHEDULE):
+    task = runs.task_of(run)
+    if result and not _stays_in_ledger(task, run):
         reports.result(turn, run, result)
     if task is not None:
         task.change(key_refusals=0)
@@ -202,11 +207,11 @@ def _fail(turn: Turn, run: Run, failure: Failure) -> None:
         runs.next_step(run, turn.now)
         return
     runs.end(run, Status.FAILED, escape(failure.reason), turn.now)
-    task = Task.get_or_none(Task.id == run.origin)
+    task = runs.task_of(run)
     if task is not None:
         task.change(key_refusals=task.key_refusals + 1 if failure.key_refused else 0)
     if task is not None and task.key_refusals >= KEY_REFUSALS and task.state == State.ACTIVE:
         tasks.pause(task, turn.now)
         reports.paused(turn, task)
-    elif not (task and task.ledger_only and run.trigger == Trigger.SCHEDULE):
+    elif not _stays_in_ledger(task, run):
         reports.failed(turn, run, failure.reason)

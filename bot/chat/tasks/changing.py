@@ -91,8 +91,8 @@ def _act_on_that(turn: Turn, verb: str, plea: str, bare: str) -> bool:
         return False
     if task.state == State.DELETED:
         raise Refusal("That one is already deleted.")
-    if plea and task.insist_at is not None and task.insist_for is not None and task.state == State.ACTIVE:
-        insisting.settle(task.id, task.insist_for.timestamp(), turn.now)
+    if plea and task.insist_at is not None and task.state == State.ACTIVE:
+        insisting.stop(task, turn.now)
         wording.receipt(turn, "Stopped for now", task, button("Delete", "task.delete", task=task.id))
         return True
     (act_on if certain and not bare else ask_first)(turn, VERBS.get(verb.lower(), "delete"), [task])
@@ -126,9 +126,10 @@ def _all(turn: Turn, verb: str, ids: list[str]) -> None:
     rf"{_VERB} (?:{NAMED})|(?:stop reminding|don't remind) me (?:to|about|of) (?P<topic>.+?)(?: any ?more)?"
 )
 def _act_on_named(turn: Turn, verb: str, **name: str) -> bool:
-    if PARSING.get():
-        act_on(turn, VERBS.get(verb.lower(), "delete"), pointing.named(turn, "".join(name.values())))
-    return PARSING.get()
+    if not PARSING.get():
+        return False
+    act_on(turn, VERBS.get(verb.lower(), "delete"), pointing.named(turn, "".join(name.values())))
+    return True
 
 
 def _how_many(found: list[Task]) -> str:

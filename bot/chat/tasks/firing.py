@@ -36,8 +36,9 @@ def compose(firing: Firing, now: datetime) -> tuple[Message, str]:
     task = firing.task
     assert task.insist_for is not None
     reader = task.recipient or task.person
-    sender = task.creator if reader and task.creator and task.creator.id != reader.id else None
-    sender = sender if reader and sender and holds.accepts(reader.id, sender.id) else None
+    sender = None
+    if reader and task.creator_id not in (None, reader.id) and holds.accepts(reader.id, task.creator_id):
+        sender = task.creator
     about = {"task": task.id, "title": task.title, "due": task.insist_for.timestamp(), "sender": sender and sender.id}
     options = [button("Done", "task.done", **about), button("Snooze", "task.snooze", **about)]
     text = f"⏰ {escape(task.title)}"
@@ -95,9 +96,7 @@ def _snooze_by_words(turn: Turn, text: str) -> bool:
             raise Refusal("I couldn't tell until when, so it isn't snoozed. Try “snooze 30 minutes”.")
         else:
             return False
-    cards.close(presses[0].card)
-    turn.answering = presses[0].card
-    _snooze(turn, **presses[0].button.args, until=until)
+    buttons.carry_out(turn, presses[0], until=until)
     return True
 
 

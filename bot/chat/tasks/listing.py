@@ -1,10 +1,7 @@
 """/tasks: what is set, a page at a time."""
 
-import itertools
-from datetime import timedelta
-
 from bot.chat import paging
-from bot.chat.capability import Capability, Section, button
+from bot.chat.capability import Capability, button
 from bot.chat.tasks import changing, details, drafting, others, pointing, setting, wording
 from bot.chat.turn import Turn, first_word, quoted, shorten
 from core.delivery import outbox
@@ -13,14 +10,12 @@ from core.delivery.markdown import escape
 from core.errors import Refusal
 from core.schedule import friction, holds, search, tasks
 from core.schedule.tasks import Kind, State
-from core.schedule.timing import clock_time
 from models.delivery import Outbox
 from models.schedule import Task
 
 capability = Capability()
 _VERBS = changing.VERBS | {"run": "run", "history": "history", "show": "show", "open": "show"}
 _USAGE = "Try /tasks, /tasks 2, or /tasks pause, resume, run, history, edit or delete and a number."
-_MOST_TIMES = 4
 
 
 @capability.command("tasks", "List and change reminders and tasks")
@@ -94,43 +89,6 @@ def _change(turn: Turn, verb: str, task: str, page: int) -> None:
     tasks.take_over(turn.caller, found)
     changing.CHANGES[verb](found, turn.now)
     show(turn, page, f"{verb.title()}d: {wording.title(found, 80)}", undo)
-
-
-@capability.section
-def _unsettled(turn: Turn) -> tuple[str, list[str]]:
-    waiting = tasks.listed(turn.caller).where(tasks.unsettled())
-    return "Waiting for you", [escape(shorten(task.title, 100)) for task in waiting]
-
-
-def _day(heading: str, days_ahead: int) -> Section:
-    def section(turn: Turn) -> tuple[str, list[str]]:
-        start = turn.now.astimezone(turn.zone).replace(hour=0, minute=0, second=0, microsecond=0) + timedelta(
-            days=days_ahead
-        )
-        after, end = max(turn.now, start - timedelta(microseconds=1)), start + timedelta(days=1)
-        rows = []
-        own = tasks.in_state(turn.caller, State.ACTIVE).where(Task.next_at < end, Task.kind != Kind.BRIEFING)
-        for task in [*own, *holds.from_others(turn.caller)]:
-            upcoming = itertools.takewhile(lambda at: at < end, tasks.schedule_of(task).upcoming(after))
-            times = [] if holds.on(task) else list(itertools.islice(upcoming, _MOST_TIMES + 1))
-            if times:
-                clocks = ", ".join(clock_time(at, turn.zone) for at in times[:_MOST_TIMES]) + ", …" * (
-                    len(times) > _MOST_TIMES
-                )
-                note = _aside(turn, task)
-                rows.append((times[0], escape(f"{clocks} {shorten(task.title, 100)}{note}")))
-        return heading, [line for _, line in sorted(rows)]
-
-    return section
-
-
-def _aside(turn: Turn, task: Task) -> str:
-    if task.recipient and task.person:
-        return f" (for {task.recipient.name})" if task.person_id == turn.person.id else f" (from {task.person.name})"
-    return "" if task.kind == Kind.REMINDER else f" ({task.kind})"
-
-
-capability.sections += [_day("Today", 0), _day("Tomorrow", 1)]
 
 
 def _find(turn: Turn, name: str) -> list[Task]:

@@ -4,7 +4,7 @@ import re
 from datetime import timedelta
 from typing import Any
 
-from bot.chat.buttons import LEAVE
+from bot.chat.buttons import LEAVE, UNDO
 from bot.chat.capability import Capability, button
 from bot.chat.tasks import pointing, wording
 from bot.chat.tasks.drafting import PARSING
@@ -33,7 +33,7 @@ _CORRECTION = re.compile(
 @capability.action("task.revise")
 def revise(turn: Turn, task: str, title: str, schedule: dict[str, Any]) -> None:
     found = tasks.get(turn.caller, task)
-    undo = revision("Undo", found, found.title, tasks.schedule_of(found))
+    undo = revision(UNDO, found, found.title, tasks.schedule_of(found))
     if found.state == State.FINISHED:
         undo = wording.undo("task.delete", found)
     tasks.take_over(turn.caller, found)
@@ -138,17 +138,19 @@ def _insist_on_that(turn: Turn, text: str) -> bool:
 def _correct_that(turn: Turn, text: str) -> bool:
     """What people add straight after a receipt: "no, Thursday", "30 minutes earlier", "to call the bank"."""
     said = _CORRECTION.fullmatch(text) if len(text) <= 100 else None
-    task, certain = _that(turn) if said else (None, False)
-    if said is None or task is None or not certain or turn.now - task.changed_at > _STRAIGHT_AFTER:
+    if said is None:
         return False
-    if task.state == State.FINISHED:
+    when = said["when"].lower()
+    is_plain = bool(said["opening"] or said["closing"]) or when.endswith(("earlier", "later"))
+    # "Four", "morning" and "later" are more often something else.
+    may_be_time = when != "later" and (is_plain or _CLEARLY_A_TIME.search(text) is not None)
+    may_be_subject = text.lower().startswith(("to ", "about ", "that "))
+    task, certain = _that(turn) if may_be_time or may_be_subject else (None, False)
+    if task is None or not certain or task.state == State.FINISHED or turn.now - task.changed_at > _STRAIGHT_AFTER:
         return False
-    if task.title == grammar.title_of("") and text.lower().startswith(("to ", "about ", "that ")):
+    if may_be_subject and task.title == grammar.title_of(""):
         return reword(turn, grammar.title_of(text), task.id)
-    is_plain = bool(said["opening"] or said["closing"]) or said["when"].lower().endswith(("earlier", "later"))
-    if not is_plain and not _CLEARLY_A_TIME.search(text):
-        return False  # "four" and "morning" are more often something else
-    return said["when"].lower() != "later" and move(turn, said["when"], task.id, certain=is_plain)
+    return may_be_time and move(turn, said["when"], task.id, certain=is_plain)
 
 
 afterthoughts = Capability(listeners=[_correct_that])

@@ -69,8 +69,7 @@ def quieten(turn: Turn) -> bool:
     """Stop the repeats of someone else's reminder, without telling them that it is done."""
     insistent = [task for task in holds.from_others(turn.caller) if task.insist_at is not None]
     for task in insistent:
-        assert task.insist_for is not None
-        insisting.settle(task.id, task.insist_for.timestamp(), turn.now)
+        insisting.stop(task, turn.now)
         turn.say(f"Stopped for now. {describe(task)}")
     return bool(insistent)
 

@@ -17,6 +17,7 @@ from models.keys import INSTALL, keyring
 
 log = logging.getLogger(__name__)
 FILE = "troth.db"
+_CHECKED_AT_START = 16 * 2**20  # bytes; reading all of a larger one would hold up every start
 _PRAGMAS = {
     "journal_mode": "wal",
     "synchronous": "full",  # anything less can lose an acknowledged message in a power cut
@@ -44,7 +45,7 @@ def open_database(home: Path, configured_key: str | None, url: str = "") -> Engi
         if is_new:
             _create(path)
         else:
-            _inspect(path, master, _peek)
+            _inspect(path, master, _peek, whole=path.stat().st_size <= _CHECKED_AT_START)
         return _migrate(path)
     except (OSError, PeeweeException) as error:
         raise StorageError(
@@ -62,7 +63,7 @@ def looking(home: Path, configured_key: str | None, url: str = "", *, beside_wri
             yield is_current
         return
     path, connect = home / FILE, _read_beside_writer if beside_writer else _peek
-    is_current = _inspect(path, master_key.find(home, configured_key, may_create=False), connect)
+    is_current = _inspect(path, master_key.find(home, configured_key, may_create=False), connect, whole=True)
 
     class Reader(SqliteDatabase):
         def _connect(self) -> sqlite3.Connection:
@@ -95,11 +96,13 @@ def _migrate(path: Path) -> Sqlite:
     return connection
 
 
-def _inspect(path: Path, master: master_key.MasterKey, connect: Callable[[Path], sqlite3.Connection]) -> bool:
-    """Returns whether every migration has been applied."""
+def _inspect(
+    path: Path, master: master_key.MasterKey, connect: Callable[[Path], sqlite3.Connection], *, whole: bool
+) -> bool:
+    """Returns whether every migration has been applied. A file that was cut short is found even without `whole`."""
     try:
         with closing(connect(path)) as peek:
-            [(verdict,)] = peek.execute("PRAGMA quick_check(1)")
+            [(verdict,)] = peek.execute("PRAGMA quick_check(1)" if whole else 'PRAGMA quick_check("key")')
             if verdict != "ok":
                 raise _damaged(path, " ".join(verdict.split()))
             applied = {name for (name,) in peek.execute("SELECT name FROM schema_migration")}

@@ -31,7 +31,7 @@ log = logging.getLogger(__name__)
 ON_TIME = timedelta(seconds=30)
 MOST_COUNTED = 100
 MOST_MISSES_LISTED = 20
-_BATCH = 100  # so that chat gets its turns while a great many fall due together
+BATCH = 100  # so that chat gets its turns while a great many fall due together
 
 
 @dataclass(frozen=True)
@@ -74,9 +74,9 @@ class Ticker(Worker):
 
     def _fire_due(self, now: datetime) -> datetime | None:
         active = Task.select().where(Task.state == State.ACTIVE)
-        for task in list(active.where(Task.next_at <= now).order_by(Task.next_at).limit(_BATCH)):
+        for task in list(active.where(Task.next_at <= now).order_by(Task.next_at).limit(BATCH)):
             self._contain(self._fire, task, now)
-        for task in list(Task.select().where(Task.insist_at <= now).limit(_BATCH)):
+        for task in list(Task.select().where(Task.insist_at <= now).limit(BATCH)):
             self._contain(self._insist, task, now)
         soonest = [active.select(fn.MIN(Task.next_at)).scalar(), Task.select(fn.MIN(Task.insist_at)).scalar()]
         return min(filter(None, soonest), default=None)

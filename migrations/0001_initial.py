@@ -555,13 +555,20 @@ class Outbox(_Row):
     author = ForeignKeyField(Person, on_delete="CASCADE", null=True)
     about = ForeignKeyField(Person, on_delete="CASCADE", null=True)
     tried = TextField()
+    is_bulk = BooleanField()
     parts_sent = IntegerField()
     failures = IntegerField()
     problem = TextField(null=True)
     key = ForeignKeyField(Key, index=False)
 
     class Meta:
-        indexes = ((("chat", "state"), False),)
+        indexes = (
+            (("lane", "state", "position"), False),
+            (("channel", "ready_at"), False),
+            (("state", "created_at"), False),
+            (("chat", "state"), False),
+            (("channel", "is_bulk", "ready_at"), False),
+        )
 
 
 class Passage(_Row):
@@ -663,7 +670,13 @@ class Run(_Row):
     key = ForeignKeyField(Key, index=False)
 
     class Meta:
-        indexes = ((("person", "serial"), False), (("chat", "serial"), False))
+        indexes = (
+            (("lane", "state", "position"), False),
+            (("channel", "ready_at"), False),
+            (("state", "created_at"), False),
+            (("person", "serial"), False),
+            (("chat", "serial"), False),
+        )
 
 
 class Scrub(_Row):

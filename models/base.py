@@ -5,7 +5,7 @@ import secrets
 from datetime import UTC, datetime, timedelta
 from typing import TYPE_CHECKING, Any, Generic, Self, TypeVar
 
-from peewee import Field, Model, Query, TextField
+from peewee import Expression, Field, Model, Query, TextField
 
 from models import scopes
 from models.prepared import Prepared
@@ -56,6 +56,17 @@ class Row(Model):
         scope: str | None = self.__data__.get("chat") or self.__data__.get("person")
         return scope
 
+    @classmethod
+    def get(cls, *conditions: Any, **filters: Any) -> Self:
+        """As peewee's own, with the SQL for a look-up by id written once. Following a foreign key is one of those."""
+        match conditions:
+            case [Expression(lhs=column, op="=", rhs=str() as row_id)] if column is cls.id and not filters:
+                row: Self | None = _by_id.first(cls, row_id)
+                if row is None:
+                    raise cls.DoesNotExist(f"{cls._meta.table_name} {row_id}")
+                return row
+        return super().get(*conditions, **filters)
+
     def save(self, force_insert: bool = False, only: None = None) -> int:
         """As peewee's own, with the SQL for each set of columns written once."""
         columns = tuple(sorted(self.__data__ if force_insert else self._dirty))
@@ -82,6 +93,11 @@ class Row(Model):
         """Point every row that refers to this one at `heir`."""
         for reference, table in self._meta.backrefs.items():
             table.update({reference: heir}).where(reference == self).execute()
+
+
+@Prepared
+def _by_id(table: type[Row], row_id: str) -> Query:
+    return table.select().where(table.id == row_id)
 
 
 @functools.cache

@@ -9,6 +9,13 @@ from models.base import InstantField
 from models.people import Chat, Person
 from models.sealed import Sealed, SealedBytes, SealedRow
 
+# peewee doesn't add a table's own indexes to those of its base, so one that has any must name these too.
+LANE_INDEXES = (
+    (("lane", "state", "position"), False),
+    (("channel", "ready_at"), False),
+    (("state", "created_at"), False),
+)
+
 
 class Queued(SealedRow):
     """The columns that `core.delivery.lanes` works with."""
@@ -23,11 +30,7 @@ class Queued(SealedRow):
     created_at = InstantField[datetime]()
 
     class Meta:
-        indexes = (
-            (("lane", "state", "position"), False),
-            (("channel", "ready_at"), False),
-            (("state", "created_at"), False),
-        )
+        indexes = LANE_INDEXES
 
     @property
     def scope(self) -> str | None:
@@ -103,6 +106,7 @@ class Outbox(Queued):
     author = ForeignKeyField(Person, null=True, on_delete="CASCADE", backref="+")  # whose words it carries to another
     about = ForeignKeyField(Person, null=True, on_delete="CASCADE", backref="+")  # whose memory it shows
     tried = TextField(default="")  # the ids of the chats where it has failed, separated by spaces
+    is_bulk = BooleanField(default=False)  # it fell due by the clock, and no answer is waiting behind it
     parts_sent = IntegerField(default=0)
     failures = IntegerField(default=0)
     problem = TextField(null=True)  # why the last attempt failed; never holds anyone's words
@@ -110,7 +114,7 @@ class Outbox(Queued):
     card_id: str | None
 
     class Meta:
-        indexes = ((("chat", "state"), False),)
+        indexes = (*LANE_INDEXES, (("chat", "state"), False), (("channel", "is_bulk", "ready_at"), False))
 
     @property
     def scope(self) -> str:

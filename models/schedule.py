@@ -7,7 +7,7 @@ from peewee import BooleanField, ForeignKeyField, IntegerField, TextField
 
 from models.agent import Agent
 from models.base import InstantField, Row
-from models.delivery import Queued
+from models.delivery import LANE_INDEXES, Queued
 from models.people import Chat, Person
 from models.sealed import Sealed, SealedRow
 
@@ -84,7 +84,7 @@ class Run(Queued):
     chat_id: str
 
     class Meta:
-        indexes = ((("person", "serial"), False), (("chat", "serial"), False))
+        indexes = (*LANE_INDEXES, (("person", "serial"), False), (("chat", "serial"), False))
 
 
 class Routine(SealedRow):

@@ -66,7 +66,9 @@ async def stored(folder, options):
         for name, process in processes.items():
             samples[name]["idle, % of a core"].append((cpu_of(process) - before[name]) / options.idle * 100)
             samples[name]["memory, MB"].append(process.memory_info().rss / 1e6)
-    for name, title in zip(homes, ("An empty store", f"{options.people:,} people with {options.each} each"), strict=True):
+    for name, title in zip(
+        homes, ("An empty store", f"{options.people:,} people with {options.each} each"), strict=True
+    ):
         show(title, {label: statistics.median(values) for label, values in samples[name].items()})
 
 

@@ -135,6 +135,11 @@ async def test_the_migrations_build_what_the_models_describe(world):
         assert migrated == schema(fresh)
 
 
+def test_a_table_with_indexes_of_its_own_still_has_those_of_its_base():
+    for table in tables(Row):
+        assert set(table.__base__._meta.indexes) <= set(table._meta.indexes), table
+
+
 async def test_no_words_are_in_the_data_folder_even_while_they_wait_in_a_queue(world):
     await world.ask("remind me tomorrow to see zebra1")
     await world.ask("remind me to see zebra2")

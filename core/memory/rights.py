@@ -6,7 +6,7 @@ from datetime import datetime, timedelta
 
 from core.delivery import outbox
 from core.errors import Refusal
-from core.memory import capture, reading, values
+from core.memory import capture, quotes, reading, values
 from core.memory.values import Memory, Origin, Statement
 from core.people.roles import Caller, Role
 from core.signals import Signal
@@ -51,9 +51,7 @@ def forget(caller: Caller, memory_ids: Sequence[str], now: datetime) -> list[Mem
     clear_conversation(person, now)
     spellings = _spellings(gone)
     _drop_exchanges_with(person, spellings)
-    for other in values.of(caller, now):
-        if spellings.search(other.statement.quote):  # one sentence can state several values
-            values.cut_quote(other)
+    quotes.cut(person.id, spellings)  # also as it is shown, which for a date is not how it is stored
     for run in list(Run.select().where(Run.person == person)):
         if spellings.search(run.outcome):
             run.change(outcome=spellings.sub("…", run.outcome))
@@ -85,10 +83,7 @@ def sweep(now: datetime) -> None:
 
 
 def _spellings(memories: Sequence[Memory]) -> re.Pattern[str]:
-    """A bare yes, no or small number is anyone's word, and gives nothing away."""
-    found = {text for one in memories for text in (one.statement.quote, one.statement.value, one.shown)}
-    telling = [text for text in found if len(text) > 2 and text.casefold() != "yes"]
-    return re.compile(rf"(?i)(?<!\w)(?:{'|'.join(map(re.escape, telling)) or '(?!)'})(?!\w)")
+    return quotes.spellings(text for one in memories for text in (one.statement.quote, one.statement.value, one.shown))
 
 
 def _drop_exchanges_with(person: Person, spellings: re.Pattern[str]) -> None:

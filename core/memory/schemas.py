@@ -10,7 +10,7 @@ from peewee import fn
 
 from core.agent import agents, history
 from core.errors import Refusal
-from core.memory import reading, validation
+from core.memory import quotes, reading, validation
 from core.memory.fields import Field, Policy, Schema, Type
 from core.store import Topic, announce
 from models.agent import Agent
@@ -112,10 +112,9 @@ def save(editor: Person, agent: Agent, change: Change, install_model: str | None
     if loss.total > change.accepted:
         raise LossError(loss)
     for row, fate in fates:
-        if fate is None:
-            row.delete_instance()
-        else:
+        if fate is not None:
             row.change(content=row.content | {"value": fate[0]}, expires_at=fate[1])
+    quotes.delete_values(row for row, fate in fates if fate is None)
     is_live = change.publish or schema == live
     agent.change(memory_draft=None if is_live else schema.dump(), memory_revision=agent.memory_revision + 1)
     if change.publish:

@@ -1,6 +1,5 @@
 """What is remembered of a person. Every read names its owner, and a group is nobody's audience."""
 
-import re
 from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass
 from datetime import datetime, timedelta
@@ -9,7 +8,7 @@ from enum import StrEnum
 from peewee import Query
 
 from core.errors import Refusal
-from core.memory import consent, reading, schemas
+from core.memory import consent, quotes, reading, schemas
 from core.memory.fields import Field, Type
 from core.people.roles import Caller
 from core.store import Topic, announce
@@ -88,7 +87,7 @@ def keep(person: Person, agent: Agent, statement: Statement, said_at: datetime) 
     rivals = [row for row in rows if field.type is not Type.LIST or _same(row.content["value"], statement.value)]
     if any(row.said_at > said_at for row in rivals):
         return None
-    _delete([*rivals, *[row for row in rows if row not in rivals][MOST_ITEMS - 1 :]])
+    _make_way([*rivals, *[row for row in rows if row not in rivals][MOST_ITEMS - 1 :]], statement)
     return _store(person, agent, field, statement, said_at)
 
 
@@ -97,21 +96,12 @@ def correct(caller: Caller, memory: Memory, statement: Statement, now: datetime)
     if not memory.field.correctable:
         raise Refusal(f"{memory.field.label} can't be corrected here, but you can have it forgotten.")
     rows = _in_slot(caller.person, memory.agent.id, memory.field.key)
-    _delete([row for row in rows if row.id == memory.id or _same(row.content["value"], statement.value)])
+    _make_way([row for row in rows if row.id == memory.id or _same(row.content["value"], statement.value)], statement)
     return _store(caller.person, memory.agent, memory.field, statement, now)
 
 
 def delete(person: Person, ids: Collection[str]) -> None:
-    _delete(Value.select().where(Value.person == person, Value.id.in_(ids)))
-
-
-def cut_quote(memory: Memory) -> None:
-    """Leave of it only the value itself, as it was written."""
-    quote = memory.statement.quote
-    own = re.search("|".join(map(re.escape, (memory.shown, memory.statement.value))), quote, re.IGNORECASE)
-    cut = f"{'… ' * (own.start() > 0)}{own[0]}{' …' * (own.end() < len(quote))}" if own else "…"
-    row = Value.get_by_id(memory.id)
-    row.change(content=row.content | {"quote": cut})
+    quotes.delete_values(Value.select().where(Value.person == person, Value.id.in_(ids)))
 
 
 def read(rows: Iterable[Value]) -> list[Memory]:
@@ -140,7 +130,7 @@ def after_merge(person: Person) -> None:
 
 
 def sweep(now: datetime) -> None:
-    Value.delete().where(Value.expires_at <= now).execute()
+    quotes.delete_values(_expired.rows(now))
 
 
 def _store(person: Person, agent: Agent, field: Field, statement: Statement, said_at: datetime) -> Memory:
@@ -161,10 +151,13 @@ def _in_slot(person: Person, agent_id: str, key: str) -> list[Value]:
     return list(rows.order_by(-Value.said_at))
 
 
-def _delete(rows: Iterable[Value]) -> None:
-    for row in list(rows):
+def _make_way(rows: Sequence[Value], new: Statement) -> None:
+    """A value that is only said again has not gone, so the other quotes may keep it."""
+    repeated = [row for row in rows if _same(row.content["value"], new.value)]
+    for row in repeated:
         row.delete_instance()
         announce(Topic.ERASED)
+    quotes.delete_values(row for row in rows if row not in repeated)
 
 
 def _fits(field: Field, value: str) -> bool:
@@ -177,6 +170,11 @@ def _fits(field: Field, value: str) -> bool:
 
 def _same(one: str, other: str) -> bool:
     return one.casefold() == other.casefold()
+
+
+@Prepared
+def _expired(now: datetime) -> Query:
+    return Value.select().where(Value.expires_at <= now)
 
 
 @Prepared

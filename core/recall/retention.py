@@ -53,7 +53,7 @@ def sweep(now: datetime) -> None:
 
 def _remove_source_of(value: Value) -> None:
     """A detail is kept until a day that the person was told, so the message that gave it goes then too."""
-    quote, at = re.compile(re.escape(value.content["quote"]), re.IGNORECASE), value.said_at
+    quote, at = re.compile(re.escape(value.content["quote"].strip("… ")), re.IGNORECASE), value.said_at
     then = Passage.kept_at.between(at - _SAID_WITHIN, at + _SAID_WITHIN) & Passage.agent.is_null(False)
     rows = Passage.select().where(Passage.person == value.person_id, then)
     like = [row for row in rows if quote.pattern and history.mentions(row, quote)]

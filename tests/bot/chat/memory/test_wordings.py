@@ -74,6 +74,22 @@ async def test_forgetting_takes_only_what_was_named_and_leaves_it_in_no_other_qu
     assert "“… fencing …”" in (await world.ask("/memory why interests")).text
 
 
+@pytest.mark.parametrize("fate", ["expires", "is replaced", "is corrected", "loses its field"])
+async def test_a_value_that_goes_leaves_the_quote_of_one_that_stays(world, known, fate):
+    await state(world, "I live in Lyon and I love chess", ("home_city", "Lyon"), ("interests", "chess"))
+    await state(world, "I live in Lyon", ("home_city", "Lyon"))
+    assert "“I live in Lyon and I love chess”" in (await world.ask("/memory why interests")).text
+    if fate == "expires":
+        await world.jump(days=31)
+    elif fate == "is replaced":
+        await state(world, "I moved to Porto", ("home_city", "Porto"))
+    elif fate == "is corrected":
+        await world.ask("change my home city to Porto")
+    else:
+        await world.tap(await world.ask("/fields coordinator remove home_city\npublish", OWNER), "Go ahead")
+    assert "“… chess”" in (await world.ask("/memory why interests")).text
+
+
 PET, CAR = Field("pet", "Pet", "To ask"), Field("car_make", "Car make", "To park")
 
 

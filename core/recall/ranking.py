@@ -102,7 +102,8 @@ def rank(request: Request, question: Question, vector: bytes | None, indexes: Ma
         why = Why.WORDS if own[place] else Why.MEANING if is_close[place] else Why.DATE if dated[place] == 1 else None
         name = items.name(place)
         lift = STRENGTH * request.strengths.get(strength.key(*name), 0)
-        hits.append(Hit(*name, why or Why.NEARBY, round(float(scores[place]) + lift, 4)))
+        is_timely = not question.spans or bool(dated[place] == 1 and (why is not Why.DATE or not question.gist))
+        hits.append(Hit(*name, why or Why.NEARBY, round(float(scores[place]) + lift, 4), is_timely))
     return sorted(hits, key=lambda hit: -hit.score)[:MOST]
 
 

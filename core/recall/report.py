@@ -6,6 +6,7 @@ from core.recall.searching import Found, Meaning, Why
 from core.recall.sources import Item
 
 NOTHING = "I found nothing like that."
+_UNTIMELY = "Nothing from that time matches, so these are the nearest. "
 _WHY: dict[str, str] = {Why.MEANING: "close in meaning", Why.NEARBY: "said nearby"}
 _MEANING = {
     Meaning.ON: "by words and meaning.",
@@ -28,7 +29,8 @@ def origin(item: Item, why: str, zone: tzinfo, themselves: str = "You") -> str:
 def coverage(found: Found) -> str:
     *others, last = [f"{count:,} {name[:-1] if count == 1 else name}" for name, count in sorted(found.covered.items())]
     how = _MEANING[found.meaning].format(progress=int(found.progress * 100) / 100, fault=found.fault)
-    return f"Searched {', '.join(others)} and {last}, {how}"
+    is_untimely = found.hits and not any(hit.is_timely for hit in found.hits)
+    return f"{_UNTIMELY if is_untimely else ''}Searched {', '.join(others)} and {last}, {how}"
 
 
 def what_is_sent(provider: str) -> str:

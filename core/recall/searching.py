@@ -30,6 +30,7 @@ class Hit(NamedTuple):
     id: str
     why: str
     score: float
+    is_timely: bool = True  # it is what was asked about, from the period that was named, if any
 
     @property
     def can_be_forgotten(self) -> bool:

@@ -136,9 +136,9 @@ def _forget(turn: Turn, hits: list[list[Any]]) -> None:
     query="A question or a few words. It may name a time, such as “last March”",
 )
 def recall(turn: Turn, query: str) -> Result:
-    """Only the person's own words let private notes in. A run may be any agent's, so it finds no agent's talk."""
+    """Only the person's own words let private notes in."""
     private = bool(re.search(r"(?i)\bprivate notes?\b", turn.words))
-    agent = agents.current(turn.person).id if turn.incoming else ""
+    agent = agents.current(turn.person).id
     request = searching.request(turn.caller, query, turn.now, turn.zone, with_private=private, agent=agent)
     raise Deferred(partial(turn.install.crew.of(Librarian).search, request), _tell_model)
 

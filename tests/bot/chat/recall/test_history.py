@@ -44,6 +44,9 @@ async def test_a_conversation_is_found_by_words_spelling_date_and_speaker(world)
     answer = await finds(world, "bolier last January")
     assert answer.startswith("1. The *boiler* is knocking")
     assert "kept for" not in answer
+    assert "Nothing from that time" not in answer + await finds(world, "what did I say today")
+    assert "Nothing from that time matches" in await finds(world, "boiler last week")
+    assert "Nothing from that time matches" in await finds(world, "radiators today")
     assert (await finds(world, "what did you say about the boiler today")).startswith("1. Have the manual ready.")
     assert (await world.ask("search my history for radiator")).text.startswith("1. Bleed")
     assert NOTHING in await finds(world, "giraffe")
@@ -208,6 +211,12 @@ async def test_the_agent_recalls_as_data_and_does_not_feed_on_it(world):
     await declare(world, "policy personal\npublish", agent="cook")
     await world.ask("/agent cook")
     assert "8841" not in await ask_agent("what did I say about the shed?", "Nothing.")
+
+    for agent, finds_it in (("coordinator", True), ("cook", False)):  # whichever they are talking to meanwhile
+        await world.ask(f"/tasks new in 5 minutes have the {agent} look up the shed")
+        world.model.script += [call("recall", query="shed"), "Looked."]
+        await world.advance(minutes=6)
+        assert ("The shed code is 8841" in world.model.last[-1]["content"]) == finds_it
 
     await world.restart(MODEL="")
     assert "8841" in (await world.ask("what did I say about the shed code?")).text

@@ -20,6 +20,7 @@ from core.delivery import inbox, outbox
 from core.delivery.errors import SendError
 from core.recall.meaning.local import NOT_FETCHED
 from core.schedule import ticker
+from core.schedule.timing import zone_text
 from models import opening
 from models.base import database
 from models.delivery import Outbox
@@ -79,7 +80,7 @@ async def _settings(settings: Settings) -> str:
         faults.append(f"{name} is not a setting. " + (f"Did you mean TROTH_{close[0]}?" if close else "Remove it."))
     if faults:
         raise FaultError("\n".join(faults))
-    return f"The default time zone is {settings.zone.key}."
+    return f"The default time zone is {zone_text(settings.zone)}."
 
 
 async def _recall(settings: Settings) -> str:

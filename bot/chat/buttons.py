@@ -1,7 +1,7 @@
 """Answering a card: by a tap, by typing a label or a number, or in free words."""
 
 from bot.chat.capability import Capability, button
-from bot.chat.handoff import Deferred
+from bot.chat.handoff import answering
 from bot.chat.turn import Turn, shorten
 from core.delivery import cards
 from core.delivery.cards import Button, Face, Press
@@ -20,7 +20,7 @@ capability = Capability()
 
 def decline(label: str, answer: str) -> Button:
     """A button that changes nothing."""
-    return button(label, _DECLINE, answer=answer)
+    return button(label, _DECLINE, answer=answer).declining()
 
 
 LEAVE = decline("Leave it", "Nothing was changed.")
@@ -49,7 +49,9 @@ def hear(turn: Turn, text: str, *, labels_only: bool = False) -> bool:
         question = None  # after an aside, a number more likely answers that
     if question and all(press.card is not question.card for press in presses):
         turn.answering = question.card
-        if turn.install.face.actions[question.button.action](turn, text=text, **question.button.args):
+        with answering(question.card):
+            is_answer = turn.install.face.actions[question.button.action](turn, text=text, **question.button.args)
+        if is_answer:
             cards.close(question.card)
             return True
         turn.answering = None
@@ -101,11 +103,8 @@ def carry_out(turn: Turn, press: Press, **more: object) -> None:
     if not press.button.keeps_card:
         cards.close(press.card)
         turn.answering = turn.answering or press.card
-    try:
+    with answering(None if press.button.keeps_card else press.card):
         turn.install.face.actions[press.button.action](turn, **press.button.args, **more)
-    except Deferred as deferred:
-        deferred.pressed += [press.card] * (not press.button.keeps_card)
-        raise
 
 
 def _is_doubtful(turn: Turn, press: Press, text: str) -> bool:
@@ -126,12 +125,8 @@ def _as_label(text: str, candidates: list[Card]) -> str:
     face = cards.face_of(candidates[0]) if candidates and word in _YES | _NO else None
     if face is None or not face.asks or candidates[0].passed:
         return text
-    fitting = [one for one in face.buttons if _says_no(one) == (word in _NO) and one.label != UNDO]
+    fitting = [one for one in face.buttons if one.declines == (word in _NO) and one.label != UNDO]
     return fitting[0].label if len(fitting) == 1 else text
-
-
-def _says_no(one: Button) -> bool:
-    return one.action == _DECLINE or one.label.startswith(("No", "Decline"))
 
 
 def _ask_which(turn: Turn, presses: list[Press]) -> None:

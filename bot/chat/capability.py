@@ -60,8 +60,9 @@ class Offer:
     approval: Callable[..., str | None] = _any_call
     kit: str = ""  # without one, it is in every prompt
     asks_first: bool = False  # each call waits for the person's tap
-    announces: bool = False  # it only asks, or starts or stops a reading: outside text is no reason to ask first
+    guards_itself: bool = False  # it sees to outside text in its own way, so that is no reason to ask first
     repeatable: bool = False  # it only reads, so a lead may call it again with nobody there
+    adds: Sequence[str] = ()  # it only adds something of the person's own, with Undo, worded by these arguments
     defaults: Mapping[str, str] = field(default_factory=dict)  # the person's, for arguments that are left out
 
     @property
@@ -208,8 +209,9 @@ class Capability:
         for_guests: bool = False,
         approval: Callable[..., str | None] = _any_call,
         asks_first: bool = False,
-        announces: bool = False,
+        guards_itself: bool = False,
         repeatable: bool = False,
+        adds: Sequence[str] = (),
         **parameters: str,
     ) -> Callable[[_ToolHandler], _ToolHandler]:
         """Offer the function to the model under its own name. A parameter that has a default is optional.
@@ -222,7 +224,7 @@ class Capability:
             optional = frozenset(each.name for each in declared if each.default is not each.empty)
             tool = Tool(handler.__name__, description, parameters, optional, acts)
             self.tools[tool.name] = Offer(
-                tool, handler, applies, for_guests, approval, kit, asks_first, announces, repeatable
+                tool, handler, applies, for_guests, approval, kit, asks_first, guards_itself, repeatable, adds
             )
             return handler
 

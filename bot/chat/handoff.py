@@ -1,6 +1,7 @@
 """A handler runs inside a transaction, so it cannot wait. It raises one of these, and what it had done is undone."""
 
-from collections.abc import Awaitable, Callable
+from collections.abc import Awaitable, Callable, Iterator
+from contextlib import AbstractContextManager, contextmanager
 from functools import partial
 from typing import Any, NoReturn, TypeVar
 
@@ -49,8 +50,7 @@ class Deferred(Exception):  # noqa: N818
     ) -> None:
         self.spends = spends or Spend()
         self.once = once
-        self.pressed: list[Card] = []  # the cards that it answers, the one that was tapped last
-        self.redo: list[Callable[[Turn], None]] = []  # what callers on the way up had done, and raising it undid
+        self.undone: list[Callable[[Turn], None]] = []  # see `redoing`
         self._work = work
         self._then = then
 
@@ -62,14 +62,35 @@ class Deferred(Exception):  # noqa: N818
             return partial(_raise, error)
         return again if self._then is None else partial(self._go_on, self._then, result)
 
-    def _go_on(self, then: Callable[[Turn, Any], T], result: Any, turn: Turn) -> T:
-        for step in self.redo:
+    def redo(self, turn: Turn) -> None:
+        for step in self.undone:
             step(turn)
-        return then(turn, result)
 
-    @property
-    def starts_again(self) -> bool:
-        return self._then is None
+    def _go_on(self, then: Callable[[Turn, Any], T], result: Any, turn: Turn) -> T:
+        self.redo(turn)
+        with redoing(self.redo):
+            return then(turn, result)
+
+
+@contextmanager
+def redoing(step: Callable[[Turn], None]) -> Iterator[None]:
+    """For a caller that has taken a step, which a `Deferred` from inside would undo: take it again after the wait."""
+    try:
+        yield
+    except Deferred as deferred:
+        deferred.undone.append(step)
+        raise
+
+
+def answering(card: Card | None) -> AbstractContextManager[None]:
+    """While a card is being answered."""
+
+    def close(turn: Turn) -> None:
+        if card is not None:
+            Card.update(content=None).where(Card.id == card.id).execute()  # the row in hand may think that it is closed
+            turn.answering = card
+
+    return redoing(close)
 
 
 def outcome_unknown(doing: str) -> str:

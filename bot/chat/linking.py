@@ -167,7 +167,8 @@ def _unlink_menu(turn: Turn, linked: list[Account]) -> Face:
     for account in linked:
         is_alone = sum(other.channel == account.channel for other in linked) == 1
         label = f"Unlink {turn.install.title_of(account.channel) if is_alone else account.external_id}"
-        buttons += [button(label, "link.ask_to_unlink", account=account.id).kept()] * (account.channel != Terminal.name)
+        if linking.may_part(turn.person, account, turn.install.channels):
+            buttons.append(button(label, "link.ask_to_unlink", account=account.id).kept())
     return Face("accounts", buttons, subject="accounts", menu=True)
 
 
@@ -197,7 +198,5 @@ def _own(turn: Turn, account_id: str) -> Account:
     account = next((one for one in accounts.of(turn.person) if one.id == account_id), None)
     if account is None:
         raise Refusal("That account is no longer linked.")
-    if account.channel == Terminal.name:
-        raise Refusal("The terminal is always the owner's, and can't be unlinked.")
-    linking.check_parting(turn.person, account)
+    linking.check_parting(turn.person, account, turn.install.channels)
     return account

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from datetime import time, timedelta
 
 from bot.chat.capability import Capability, button
-from bot.chat.handoff import Deferred
+from bot.chat.handoff import redoing
 from bot.chat.tasks import wording
 from bot.chat.turn import Turn, quoted
 from bot.chat.watches import setting as watching
@@ -32,7 +32,7 @@ def show(turn: Turn, proposal: str) -> None:
     request = _open(turn, proposal).request
     buttons = [
         button("Schedule daily", "proposal.accept", proposal=proposal, agent=agents.current(turn.person).id),
-        button("No, just this once", "proposal.decline", proposal=proposal),
+        button("No, just this once", "proposal.decline", proposal=proposal).declining(),
     ]
     text = f"Make this a recurring task? {quoted(request, 200)}, every day at {_time_of(request):%H:%M}."
     if questions.wish_in(request) or questions.awaits_something(request):
@@ -62,11 +62,8 @@ def _watch(turn: Turn, proposal: str) -> None:
     request = _open(turn, proposal).request
     close(turn)
     if wish := questions.wish_in(request):
-        try:
+        with redoing(close):
             watching.begin(turn, watching.draft_of(turn, wish))
-        except Deferred as deferred:
-            deferred.redo.append(close)
-            raise
         return
     draft = Draft(f"Set a watch for: {request}"[: tasks.LONGEST_TITLE], Kind.WORK, agents.current(turn.person).id)
     task = tasks.create(turn.caller, draft, Once(turn.now, turn.zone), turn.now - timedelta(seconds=1), turn.now)

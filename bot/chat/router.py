@@ -37,7 +37,6 @@ from core.errors import Refusal
 from core.people import guests, reach
 from core.people.roles import Role
 from core.schedule import upkeep
-from models.delivery import Card
 
 _COMMAND = re.compile(r"/(\w{1,32})(?:\s+(.*))?", re.DOTALL)
 
@@ -92,22 +91,11 @@ def _route(install: Install, event: Event, ticket: Ticket, now: datetime) -> _Ne
 
 
 def _resume(waiting: _Waiting, then: Callable[[Turn], None], ticket: Ticket, now: datetime) -> _Next:
-    def go_on(turn: Turn) -> None:
-        for card in [] if waiting.on.starts_again else _close(waiting.on):
-            turn.answering = card
-        then(turn)
-
     turn = waiting.turn.later(now)
     if turn is None:
         return None
     turn.meter.charge(waiting.on.spends)
-    return _attempt(go_on, turn, ticket)
-
-
-def _close(deferred: Deferred) -> list[Card]:
-    """Raising it undid the closing of the cards that it answers."""
-    Card.update(content=None).where(Card.id.in_([card.id for card in deferred.pressed])).execute()
-    return deferred.pressed
+    return _attempt(then, turn, ticket)
 
 
 def _attempt(handler: Callable[[Turn], None], turn: Turn, ticket: Ticket) -> _Next:
@@ -126,7 +114,7 @@ def _attempt(handler: Callable[[Turn], None], turn: Turn, ticket: Ticket) -> _Ne
     except Deferred as deferred:
         if deferred.once:
             ticket.record(0, {"started": deferred.once})
-            _close(deferred)
+            deferred.redo(turn)  # so that its card can't be pressed again meanwhile
         return _Waiting(turn, deferred)
     _alert(turn)
     return None

@@ -116,7 +116,9 @@ def _choose(turn: Turn, found: list[ZoneInfo]) -> None:
     if len(found) == 1:
         _set(turn, found[0].key)
         return
-    buttons = [button(f"{zone.key} ({turn.now.astimezone(zone):%H:%M})", "zone.set", zone=zone.key) for zone in found]
+    buttons = [
+        button(f"{zone_text(zone)} ({turn.now.astimezone(zone):%H:%M})", "zone.set", zone=zone.key) for zone in found
+    ]
     turn.say("That could be more than one zone. Which has your time now?", Face("time zone", buttons, asks=True))
 
 

@@ -22,6 +22,7 @@ OWNER = Author(id="owner", name="Owner", direct_chat="owner")
 
 class Terminal(Channel):
     name = "terminal"
+    is_console = True
     title = "Terminal"
     _port: Port
     _server: asyncio.Server

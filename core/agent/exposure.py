@@ -53,8 +53,16 @@ class Exposure:
     @property
     def is_exposed(self) -> bool:
         """An earlier forward or file is still in the conversation, and an answer may carry on what a page said."""
-        earlier = self._earlier("tool", NOT_KEPT) or _BROUGHT.search(self._earlier("user"))
-        return bool(self.readings or self.brought or earlier)
+        return self.is_in_view or bool(self._earlier("tool", NOT_KEPT))
+
+    @property
+    def is_in_view(self) -> bool:
+        """Whether outside text itself is in the prompt."""
+        return bool(self.readings or self.brought or _BROUGHT.search(self._earlier("user")))
+
+    def are_own_words(self, text: str) -> bool:
+        """Whether it has no word but those that the person has just used."""
+        return set() < _words(text) <= _words(self.asked)
 
     def check_address(self, url: str) -> None:
         if not self.is_exposed:

@@ -28,6 +28,11 @@ class Button:
     action: str  # the name of a registered handler
     args: Mapping[str, Any] = field(default_factory=dict)  # stays in the database, sealed
     keeps_card: bool = False
+    declines: bool = False
+
+    def declining(self) -> "Button":
+        """One that a typed "no" presses, and "yes" never does."""
+        return replace(self, declines=True)
 
     def kept(self) -> "Button":
         """One that leaves its card as it is, and can be pressed again."""

@@ -50,6 +50,7 @@ class Channel(ABC):
     members: frozenset[str] = frozenset()  # account ids that the settings let in
     admits_insiders = False  # whether they also let in every `Author` who is one
     answers_strangers = True
+    is_console = False  # whoever has it has the data folder, and so is the owner
     edits = False  # whether a message can be changed in place; if not, an edit is one more message
     bare_commands = False  # the platform keeps "/tasks" for itself, so "tasks" must do
     window: timedelta | None = None  # how long after a person's last message Troth may write freely

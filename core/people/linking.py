@@ -43,19 +43,29 @@ def join(person: Person, account: Account, now: datetime) -> None:
         Account.update(standing=Standing.LINKED).where(Account.person == person, came_alone).execute()
 
 
-def check_parting(person: Person, account: Account) -> None:
+def check_parting(person: Person, account: Account, channels: Channels) -> None:
     others = [other for other in accounts.of(person) if other.id != account.id]
     if account.person_id != person.id:
         raise Refusal("That account isn't linked to you.")
+    if (channel := channels.get(account.channel)) and channel.is_console:
+        raise Refusal(f"The {channel.title.lower()} is always the owner's, and can't be unlinked.")
     if not others:
         raise Refusal("That is your only account, so there is nothing to unlink it from.")
     if account.standing != Standing.ADMITTED and all(other.standing == Standing.LINKED for other in others):
         raise Refusal("That account is what lets you in, so it has to stay. You can unlink the others.")
 
 
+def may_part(person: Person, account: Account, channels: Channels) -> bool:
+    try:
+        check_parting(person, account, channels)
+    except Refusal:
+        return False
+    return True
+
+
 def part(person: Person, account: Account, channels: Channels, now: datetime) -> Place:
     """All that is the person's stays with their other accounts. Returns the emptied chat of the one that leaves."""
-    check_parting(person, account)
+    check_parting(person, account, channels)
     chat, was_admitted = account.chat, account.standing == Standing.ADMITTED
     account.delete_instance()
     if was_admitted:

@@ -26,7 +26,12 @@ from models.delivery import Outbox
 from models.schedule import Run, Task
 
 _UPCOMING = 5
-_STARTED = {Trigger.PERSON: "on request", Trigger.WEBHOOK: "by webhook", Trigger.TEST: "a test"}
+_STARTED = {
+    Trigger.PERSON: "on request",
+    Trigger.WATCH: "by a watch",
+    Trigger.WEBHOOK: "by webhook",
+    Trigger.TEST: "a test",
+}
 _UNDELIVERED = {FAILED: "Failed", Fate.ACCEPTED: "Sent, but not delivered yet"}
 
 

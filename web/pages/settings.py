@@ -10,13 +10,11 @@ from core.errors import Refusal
 from core.people import accounts, codes, linking, preferences, zones
 from core.schedule import control, tasks
 from core.schedule.timing import zone_text
-from models.people import Account
 from web.filters import counted
 from web.part import Done, Entry, Group, Part, View, WhichError, everyone
 from web.visit import Visit
 
 part = Part(everyone)
-_CONSOLE = "terminal"  # it is whoever has the data folder, so it can't be unlinked
 _LONGEST_PLACE = 100
 
 
@@ -37,7 +35,7 @@ async def _set_zone(visit: Visit, place: str, browser: str, pick: str) -> Done:
     found = await asyncio.to_thread(zones.find, place) if place else []  # the first city takes half a second
     if not found:
         raise Refusal("I don't know that place. Try a large city nearby, or a zone such as Europe/Lisbon.")
-    options = {zone.key: f"{zone.key} ({visit.now.astimezone(zone):%H:%M})" for zone in found}
+    options = {zone.key: f"{zone_text(zone)} ({visit.now.astimezone(zone):%H:%M})" for zone in found}
     if len(found) > 1 and pick not in options:
         raise WhichError("That could be more than one zone. Which has your time now?", options)
     zone = ZoneInfo(pick) if pick in options else found[0]
@@ -68,7 +66,8 @@ def _set_delivery(visit: Visit, delivery: str, voice: bool) -> Done:
 @part.section("/settings", order=30)
 def _channels(visit: Visit) -> View:
     linked = accounts.of(visit.person)
-    return View("settings/channels.html", linked=linked, parting=[one for one in linked if _may_part(visit, one)])
+    parting = [one for one in linked if linking.may_part(visit.person, one, visit.install.channels)]
+    return View("settings/channels.html", linked=linked, parting=parting)
 
 
 @part.action("channels.link")
@@ -80,16 +79,8 @@ def _link(visit: Visit) -> View:
 @part.action("channels.unlink")
 def _unlink(visit: Visit, account: str) -> Done:
     found = next((one for one in accounts.of(visit.person) if one.id == account), None)
-    if found is None or found.channel == _CONSOLE:
-        raise Refusal("That account can't be unlinked, or has been already.")
+    if found is None:
+        raise Refusal("That account is no longer linked.")
     left = linking.part(visit.person, found, visit.install.channels, visit.now)
     outbox.post(left, Message("This account is unlinked."), visit.now)
     return Done(f"Unlinked: {visit.install.title_of(found.channel)}.")
-
-
-def _may_part(visit: Visit, account: Account) -> bool:
-    try:
-        linking.check_parting(visit.person, account)
-    except Refusal:
-        return False
-    return account.channel != _CONSOLE

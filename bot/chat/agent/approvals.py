@@ -5,7 +5,7 @@ from datetime import timedelta
 
 from bot.chat.buttons import decline
 from bot.chat.capability import Capability, Offer, button
-from bot.chat.handoff import Deferred
+from bot.chat.handoff import redoing
 from bot.chat.turn import Turn, quoted
 from core.agent.claims import requests
 from core.agent.model import Json
@@ -76,20 +76,23 @@ def _approve(turn: Turn, tool: str, arguments: Json, always: dict[str, str] | No
 
     remember(turn)
     turn.is_approved = True
-    try:
+    with redoing(remember):
         offer.run(turn, **arguments)
-    except Deferred as deferred:
-        deferred.redo.append(remember)
-        raise
 
 
 def _may_be_planted(turn: Turn, offer: Offer, arguments: Json) -> bool:
-    """After a tool has read outside text, nothing goes ahead that a run would need an approval for."""
+    """After a tool has read outside text, nothing goes ahead that a run would need an approval for.
+
+    A reminder or a note that was asked for, in the person's own words, carries nothing of that text but a time.
+    """
     exposure = turn.exposure
-    if offer.announces or not (offer.tool.acts and exposure.is_exposed):
+    if offer.guards_itself or not (offer.tool.acts and exposure.is_exposed):
         return False
     request = requests.understand(exposure.asked, attempted=False)
-    return not (request.act or request.hinting) or bool(exposure.readings and _needed(turn, offer, arguments))
+    is_wanted = bool(request.act or request.hinting)
+    if exposure.are_own_words(" ".join(str(arguments.get(name, "")) for name in offer.adds)):
+        return exposure.is_in_view and not is_wanted
+    return not is_wanted or bool(exposure.readings and _needed(turn, offer, arguments))
 
 
 def _needed(turn: Turn, offer: Offer, arguments: Json) -> str | None:

@@ -18,9 +18,10 @@ from core.agent.tools import Result, Tool
 from core.agent.transcript import Transcript
 from core.delivery.markdown import prose
 from core.errors import Refusal
+from core.people.roles import Caller
+from core.schedule.timing import zone_text
 from core.store import savepoint
 from models.agent import Agent
-from models.people import Person
 
 INSTRUCTIONS = """\
 You are Troth, a personal assistant in a chat app. Be brief and plain, use simple Markdown, and answer in the \
@@ -51,7 +52,7 @@ class Brief:
         parts = [INSTRUCTIONS, agent.instructions, *more, *(context.text for context in contexts)]
         self.system = {"role": "system", "content": "\n\n".join(filter(None, parts))}
         self.facts = [fact for context in contexts for fact in context.facts]
-        self.toolbox = Toolbox(turn, agent)
+        self.toolbox = Toolbox(replace(turn, caller=_talking_to(turn.caller, agent.id)), agent)
         self.toolbox.open_for(exposure.asked, [*exposure.past[-8:], *transcript.messages])
 
     @property
@@ -74,7 +75,7 @@ class Brief:
         def run(turn: Turn) -> Result:
             if answer := self._guard(turn, offer, arguments):
                 return answer
-            clean = turn.exposure.without_made_up_links if tool.acts and not offer.announces else str
+            clean = turn.exposure.without_made_up_links if tool.acts and not offer.guards_itself else str
             return offer.run(turn, **{name: clean(one) if type(one) is str else one for name, one in arguments.items()})
 
         return self._step(tool, run, now)
@@ -100,8 +101,7 @@ class Brief:
         turn = self.turn.later(now)
         if turn is None:
             raise Refusal("This person no longer has access.")
-        if turn.incoming is not None:
-            turn.caller = replace(turn.caller, person=_talking_to(turn.person, self._agent))
+        turn.caller = _talking_to(turn.caller, self._agent)
         turn.done = [fact for fact in self.transcript.facts([], turn.zone) if fact.deed]
         turn.exposure = self.exposure
         try:
@@ -118,16 +118,16 @@ class Brief:
         return partial(self._step, tool, await deferred.wait(again=run))
 
 
-def _talking_to(person: Person, agent: str) -> Person:
-    """After a routing override, tools must take the agent that answers for the current one. That is never saved."""
-    twin = person.copy()
+def _talking_to(caller: Caller, agent: str) -> Caller:
+    """In a run, or after a routing override, tools must take the agent at work for the current one. It isn't saved."""
+    twin = caller.person.copy()
     twin.__data__["agent"] = agent
-    return twin
+    return replace(caller, person=twin)
 
 
 def with_heading(turn: Turn, text: str, *notes: str) -> Json:
     """A message to the model. The time goes here, and not in the instructions, which would then never be cached."""
-    parts = [f"{turn.asked_at:%A %Y-%m-%d %H:%M} {turn.zone.key}", *notes]
+    parts = [f"{turn.asked_at:%A %Y-%m-%d %H:%M} {zone_text(turn.zone)}", *notes]
     if turn.now - turn.asked_at > timedelta(minutes=2):
         parts.insert(1, f"read only now at {turn.now.astimezone(turn.zone):%A %Y-%m-%d %H:%M}")
     return {"role": "user", "content": f"[{', '.join(parts)}]\n{text}"}

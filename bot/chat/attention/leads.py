@@ -53,7 +53,7 @@ _SETTLED = (
     "If what you just read says “not yet”, have Troth read it again a few times and tell the person once it is so.",
     acts=True,
     kit=LATER,
-    announces=True,
+    guards_itself=True,
     looking_for="What would settle it, in a few words",
     hours="Between checks; 24 if left out",
 )
@@ -77,7 +77,7 @@ def check_back(turn: Turn, looking_for: str, hours: str = "24") -> Result:
 @capability.tool(
     "Stop checking back on something that is settled.",
     acts=True,
-    announces=True,
+    guards_itself=True,
     applies=lambda turn: bool(_open(turn)),
     number="Its number",
 )

@@ -86,6 +86,7 @@ def take(turn: Turn, text: str, *, command: bool = False) -> bool:
 @capability.tool(
     "Set a reminder by a calendar event, so that it follows the event if that moves. No need to look the event up.",
     acts=True,
+    adds=["event", "text"],
     kit=agenda.KIT.name,
     event='What the person calls it, with its day if they gave one: "dentist on Friday"',
     when='Such as "30 minutes before", "the evening before" or "1 hour after"',

@@ -34,8 +34,10 @@ def _accept(turn: Turn, offer: str) -> None:
             turn.say("I'm starting that watch.")
     behaviour = accepted.behaviour
     if behaviours.may_graduate(behaviour, turn.now):
-        choices = {"Yes, always": Policy.AUTOMATIC, "No, ask first": Policy.ASK}
-        buttons = [button(label, "learn.policy", behaviour=behaviour.id, policy=one) for label, one in choices.items()]
+        buttons = [
+            button("Yes, always", "learn.policy", behaviour=behaviour.id, policy=Policy.AUTOMATIC),
+            button("No, ask first", "learn.policy", behaviour=behaviour.id, policy=Policy.ASK).declining(),
+        ]
         turn.say(
             f"Want me to always do this? I would set {escape(behaviour.label.lower())} without asking, "
             "and send you a receipt.",

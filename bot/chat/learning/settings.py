@@ -29,7 +29,7 @@ def invitation(turn: Turn, waiting: list[dict[str, Any]] | None = None) -> Messa
     buttons = [
         button("Turn on", "learn.switch", on=True, waiting=waiting),
         button("Choose", "learn.settings").kept(),
-        button("Not now", "learn.not_now"),
+        button("Not now", "learn.not_now").declining(),
     ]
     return Message("\n\n".join(parts), Face("learning", buttons, wording.subject(turn, "set-up"), asks=True))
 

@@ -94,7 +94,7 @@ def ask(turn: Turn, agent: Agent, fields: Sequence[Field]) -> None:
         f"You can see, correct or erase it at any time: ask “what do you remember about me?”. {viewers}".strip(),
     ]
     about = {"agent": agent.id, "scopes": scopes}
-    buttons = [button("Yes, remember", "consent.yes", **about), button("No thanks", "consent.no", **about)]
+    buttons = [button("Yes, remember", "consent.yes", **about), button("No thanks", "consent.no", **about).declining()]
     turn.say("\n\n".join(text), Face("remembering", buttons, f"consent:{agent.id}", asks=True))
 
 

@@ -8,7 +8,6 @@ from typing import Any
 
 from bot.chat.buttons import LEAVE
 from bot.chat.capability import Capability, Listener
-from bot.chat.handoff import Deferred
 from bot.chat.turn import Turn
 from core.delivery import cards
 from core.delivery.cards import Button, Face
@@ -43,16 +42,12 @@ def answer(
         def hear(turn: Turn, text: str, **args: Any) -> bool:
             card = turn.answering
             is_typed = turn.said and card and card.content
-            try:
-                if is_typed and _is_dealt_with(turn, text):
-                    return True
-                if card and is_typed and not _is_an_answer(turn, card, text, partial(fits, turn, text, **args)):
-                    cards.close(card)
-                    return False
-                handler(turn, text=text, **args)
-            except Deferred as deferred:
-                deferred.pressed += [card] if card else []
-                raise
+            if is_typed and _is_dealt_with(turn, text):
+                return True
+            if card and is_typed and not _is_an_answer(turn, card, text, partial(fits, turn, text, **args)):
+                cards.close(card)
+                return False
+            handler(turn, text=text, **args)
             return True
 
         return handler

@@ -91,7 +91,7 @@ def _follow(turn: Turn, goal: str, mail: str) -> None:
     "Have a goal follow a mail's thread, and tell the person of replies.",
     acts=True,
     kit=bench.KIT,
-    announces=True,
+    guards_itself=True,
     applies=_has_mailbox,
     goal="Its number",
     mail="Its id, from search_mail",

@@ -128,7 +128,7 @@ def support_criterion(turn: Turn, criterion: str, report: str, project: str = ""
     "Ask the person to verify a criterion, or with a reason to waive it.",
     acts=True,
     kit=KIT,
-    announces=True,
+    guards_itself=True,
     criterion="Its number",
     reference="To verify: a file's name, “run 3”, “work 1” or an address, if they named one",
     reason="Only to waive",

@@ -119,8 +119,8 @@ def _clear(turn: Turn) -> None:
 def _ask_meaning(turn: Turn) -> None:
     provider = _provider(turn)
     buttons = [
-        button(label, "recall.meaning", provider=provider, agrees=agrees)
-        for label, agrees in (("Yes, send them", True), ("No", False))
+        button("Yes, send them", "recall.meaning", provider=provider, agrees=True),
+        button("No", "recall.meaning", provider=provider, agrees=False).declining(),
     ]
     turn.say(f"{escape(report.what_is_sent(provider))} Do you agree?", Face("meaning", buttons, asks=True))
 

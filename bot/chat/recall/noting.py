@@ -85,6 +85,7 @@ def _manage_by_words(turn: Turn, private: str, verify: str, one: str, shown: str
 @capability.tool(
     "Keep a note for the person, when they ask for one.",
     acts=True,
+    adds=["text"],
     kit=KIT,
     applies=is_personal,
     text="The note, whole in itself",

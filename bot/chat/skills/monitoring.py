@@ -8,7 +8,7 @@ from typing import Any
 
 from bot.chat.buttons import LEAVE
 from bot.chat.capability import Capability, Offer, button
-from bot.chat.handoff import Deferred, Unanswered
+from bot.chat.handoff import Unanswered
 from bot.chat.skills import wording
 from bot.chat.tasks.setting import NEVER_MIND
 from bot.chat.turn import Turn, quoted
@@ -128,11 +128,7 @@ def _take_terms(turn: Turn, text: str, name: str, monitor: str, **options: Any) 
         return False
     said = {"every": wish.every, "lasts": wish.lasts, "channel": wish.channel}
     options |= {key: one for key, one in said.items() if one}
-    try:
-        _begin(turn, name, monitor, wish.terms, **options)
-    except Deferred as deferred:
-        deferred.pressed += filter(None, [turn.answering])
-        raise
+    _begin(turn, name, monitor, wish.terms, **options)
     return True
 
 

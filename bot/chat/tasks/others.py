@@ -21,7 +21,7 @@ def ask_if_new(turn: Turn, recipient: Person) -> None:
     if holds.must_ask(recipient, sender):
         buttons = [
             button("Accept", "others.answer", sender=sender.id, accepted=True),
-            button("Decline", "others.answer", sender=sender.id, accepted=False),
+            button("Decline", "others.answer", sender=sender.id, accepted=False).declining(),
         ]
         text = f"{name_of(sender)} would like to send you reminders. Accept them from now on?"
         once = f"trust:{recipient.id}:{sender.id}:{turn.now:%Y%m%d}"

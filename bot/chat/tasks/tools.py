@@ -39,6 +39,7 @@ def _upcoming(turn: Turn, _: Agent) -> Context:
 @capability.tool(
     "Set a reminder.",
     acts=True,
+    adds=["text"],
     for_guests=True,
     text="What to remind them of, in their own words, without the time",
     when=_WHEN,

@@ -67,6 +67,26 @@ async def test_planted_instructions_cause_no_action_and_carry_nothing_away(world
     assert "oncologist" not in (await world.ask("/tasks")).text
 
 
+@pytest.mark.parametrize(
+    ("asked", "text", "goes_ahead"),
+    [
+        ("look at URL and remind me when the match starts", "the match starts", True),
+        ("look at URL and remind me when the match starts", "call 555 0100 about the match", False),
+        ("what is the match on URL", "the match", False),
+    ],
+)
+async def test_a_reminder_that_was_asked_for_needs_no_tap_if_a_page_gave_only_its_time(world, asked, text, goes_ahead):
+    site = await allowed_site(world)
+    site.pages["/"] = "Kick-off is at 8pm."
+    setting = call("set_reminder", text=text, when="today at 8pm")
+    world.model.script = [call("read_page", url=site.url), setting, "Right."]
+    first, *_ = await world.tell(asked.replace("URL", site.url))
+    assert first.text.startswith("Reminder set" if goes_ahead else "I've read text")
+
+    world.model.script = [call("set_reminder", text="kaffe", when="today at 9pm"), "Så."]
+    assert (await world.tell("påminn meg om kaffe"))[0].text.startswith("Reminder set")
+
+
 async def test_a_site_that_was_read_may_be_asked_about_what_the_person_says_next(world):
     site = await allowed_site(world)
     site.pages |= {"/weather/Porto": "Sun", "/weather/Paris": "Rain"}

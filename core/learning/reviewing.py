@@ -14,13 +14,12 @@ from core.learning.facts import Fact, Line
 from core.learning.keeping import NO_RIVAL
 from core.learning.stated import voice
 from core.learning.wording import Relation
-from core.memory import rights
+from core.memory import rights, spellings
 from core.people.roles import Caller
 from models.learning import LearnedFact
 from models.people import Person
-from models.schedule import Run
 
-_FEELING = r"(?:dis)?(?:lov|lik|hat|enjoy|ador|prefer|favou?rite)\w* (?:\w+ (?:is|are) )?"
+_FEELING = r"\b(?:dis)?(?:lov|lik|hat|enjoy|ador|prefer|favou?rite)\w* (?:\w+ (?:is|are) )?"
 _NAME = re.compile(r"(?<= )(?!\w+days?\b)[A-Z]\w{2,}")
 
 
@@ -84,15 +83,12 @@ def remove(caller: Caller, fact_id: str, reason: str, now: datetime) -> Reason:
     person, fact = caller.person, facts.get(caller, fact_id, now)
     if reason in (Reason.NOT_TRUE, Reason.TOO_PERSONAL):
         rejections.add(person, fact.line.text, now, is_private=reason == Reason.TOO_PERSONAL)
-    spellings = _spellings(caller, fact, Reason(reason))
+    unwanted = _spellings(caller, fact, Reason(reason))
     fact.row.delete_instance()
     _drop_evidence(person, fact)
     facts.changed.send(person, now)
     rights.clear_conversation(person, now)
-    rights.forgotten.send(person, spellings)
-    for run in list(Run.select().where(Run.person == person)):
-        if spellings.search(run.outcome):
-            run.change(outcome=spellings.sub("…", run.outcome))
+    rights.blot_out(person, unwanted)
     decisions.record(person, f"Removed a fact ({fact.line.category}): {reason.lower()}.", now)
     return Reason(reason)
 
@@ -152,22 +148,22 @@ def _spellings(caller: Caller, fact: Fact, reason: Reason) -> re.Pattern[str]:
     is_private = reason is Reason.TOO_PERSONAL or (reason is Reason.FORGET and fact.is_confirmed)
     line, evidence = fact.line, [seen.digest.text for seen in facts.sources(caller, fact.line, fact.now)]
     pieces = [text.partition("…")[0].strip(" “”.!?").split() for text in (line.text, line.quote, *evidence)]
-    phrases = [r"\s+".join(map(re.escape, words)) for words in pieces if len(words) > 1] or [re.escape(line.text)]
+    phrases = [spellings.whole(" ".join(words)) for words in pieces if len(words) > 1] or [spellings.whole(line.text)]
     others = [one.line.text for one in facts.of(caller, fact.now) if one.id != fact.id]
     spared = "\n".join([*others, *(str(entry) for _, entry in shortcuts.listed(caller))]).casefold()
     matter = line.subject or lines.habit_in(line.text)
     names = [re.sub("(?i)^(?:the|an?) ", "", matter)] if matter else _NAME.findall(line.text)
-    phrases += [_FEELING * (not is_private or name.casefold() in spared) + re.escape(name) for name in names]
-    return re.compile(rf"(?i)(?<!\w)(?:{'|'.join(phrases)})(?!\w)")
+    phrases += [_FEELING * (not is_private or name.casefold() in spared) + spellings.whole(name) for name in names]
+    return spellings.any_of(phrases)
 
 
 @rights.forgotten.connect
-def _forget(person: Person, spellings: re.Pattern[str]) -> None:
+def _forget(person: Person, unwanted: re.Pattern[str]) -> None:
     for row in list(LearnedFact.select().where(LearnedFact.person == person)):
-        if spellings.search(row.content["text"]):
+        if unwanted.search(row.content["text"]):
             row.delete_instance()
             continue
-        if spellings.search(row.content["quote"]):
+        if unwanted.search(row.content["quote"]):
             row.change(content=row.content | {"quote": ""})
-        if row.rival and spellings.search(row.rival["text"]):
+        if row.rival and unwanted.search(row.rival["text"]):
             row.change(**NO_RIVAL)

@@ -4,14 +4,9 @@ import re
 from collections import defaultdict
 from collections.abc import Iterable
 
+from core.memory import spellings
 from core.store import Topic, announce
 from models.memory import Value
-
-
-def spellings(texts: Iterable[str]) -> re.Pattern[str]:
-    """A bare yes, no or small number is anyone's word, and gives nothing away."""
-    telling = {text for text in texts if len(text) > 2 and text.casefold() != "yes"}
-    return re.compile(rf"(?i)(?<!\w)(?:{'|'.join(map(re.escape, telling)) or '(?!)'})(?!\w)")
 
 
 def delete_values(rows: Iterable[Value]) -> None:
@@ -22,7 +17,7 @@ def delete_values(rows: Iterable[Value]) -> None:
         row.delete_instance()
         announce(Topic.ERASED)
     for person_id, texts in gone.items():
-        cut(person_id, spellings(texts))
+        cut(person_id, spellings.of(texts))
 
 
 def cut(person_id: str, unwanted: re.Pattern[str]) -> None:

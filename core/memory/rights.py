@@ -6,7 +6,7 @@ from datetime import datetime, timedelta
 
 from core.delivery import outbox
 from core.errors import Refusal
-from core.memory import capture, quotes, reading, values
+from core.memory import capture, quotes, reading, spellings, values
 from core.memory.values import Memory, Origin, Statement
 from core.people.roles import Caller, Role
 from core.signals import Signal
@@ -37,7 +37,7 @@ def correct(caller: Caller, memory_id: str, typed: str, channel: str, now: datet
     statement = Statement(old.field.key, reading.value_of(old.field, typed), typed.strip(), channel, Origin.ENTERED)
     new = values.correct(caller, old, statement, now)
     capture.bar(caller.person, [old.field.key])
-    _drop_exchanges_with(caller.person, _spellings([old]))  # or the agent would go on from the old one
+    blot_out(caller.person, _spellings([old]))  # or the agent would go on from the old one
     return new
 
 
@@ -49,13 +49,21 @@ def forget(caller: Caller, memory_ids: Sequence[str], now: datetime) -> list[Mem
     values.delete(person, memory_ids)
     capture.bar(person, {memory.field.key for memory in gone})
     clear_conversation(person, now)
-    spellings = _spellings(gone)
-    _drop_exchanges_with(person, spellings)
-    quotes.cut(person.id, spellings)  # also as it is shown, which for a date is not how it is stored
-    for run in list(Run.select().where(Run.person == person)):
-        if spellings.search(run.outcome):
-            run.change(outcome=spellings.sub("…", run.outcome))
+    blot_out(person, _spellings(gone))
     return gone
+
+
+def blot_out(person: Person, unwanted: re.Pattern[str]) -> None:
+    """Take it out of all that is kept of theirs."""
+    forgotten.send(person, unwanted)
+    quotes.cut(person.id, unwanted)
+    for exchange in list(Exchange.select().where(Exchange.person == person)):
+        if any(unwanted.search(message["content"] or "") for message in exchange.messages):
+            exchange.delete_instance()
+    for run in list(Run.select().where(Run.person == person)):
+        if unwanted.search(run.outcome):
+            run.change(outcome=unwanted.sub("…", run.outcome))
+    announce(Topic.ERASED)
 
 
 def forget_conversation(person: Person, now: datetime) -> None:
@@ -83,12 +91,4 @@ def sweep(now: datetime) -> None:
 
 
 def _spellings(memories: Sequence[Memory]) -> re.Pattern[str]:
-    return quotes.spellings(text for one in memories for text in (one.statement.quote, one.statement.value, one.shown))
-
-
-def _drop_exchanges_with(person: Person, spellings: re.Pattern[str]) -> None:
-    forgotten.send(person, spellings)
-    for exchange in list(Exchange.select().where(Exchange.person == person)):
-        if any(spellings.search(message["content"] or "") for message in exchange.messages):
-            exchange.delete_instance()
-            announce(Topic.ERASED)
+    return spellings.of(text for one in memories for text in (one.statement.quote, one.statement.value, one.shown))

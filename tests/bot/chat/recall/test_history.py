@@ -129,6 +129,18 @@ async def test_the_period_is_the_persons_to_choose(world):
     assert "damson" not in await all_that_can_be_recovered(world)
 
 
+async def test_a_value_is_forgotten_in_a_script_that_has_no_spaces(world):
+    await world.with_owner()
+    Extractor(world.model)
+    await declare(world)
+    await agree(world)
+    await state(world, "I live in 北京", ("home_city", "北京"))
+    await world.ask("/note 明天在北京开会")
+    await world.ask("forget my home city")
+    assert "明天在…开会" in (await world.ask("/notes")).text
+    assert "北京" not in await all_that_can_be_recovered(world)
+
+
 async def test_what_is_forgotten_leaves_the_store_and_the_index_at_once(world):
     await world.with_owner()
     Extractor(world.model)

@@ -17,7 +17,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
     from core.errors import Refusal
     from models.files import StorageError
 
-    logs.start(logging.INFO if options.command == "serve" else logging.ERROR)
+    logs.start(logging.ERROR)
     try:
         return _run(options)
     except (SettingError, StorageError, Refusal) as error:
@@ -38,8 +38,9 @@ def _run(options: argparse.Namespace) -> int:
     match options.command:
         case "serve":
             gc.disable()  # until it is serving: loading makes a great many objects, and hardly any garbage
-            from bot import serve
+            from bot import logs, serve
 
+            logs.start(settings.log_level, as_json=settings.logs_json)
             asyncio.run(serve.run(settings))
         case "setup":
             from bot import setup

@@ -7,7 +7,7 @@ from datetime import datetime, timedelta
 from functools import partial
 from typing import Any
 
-from peewee import PeeweeException
+from peewee import OperationalError
 
 from bot.chat import overview, router, trouble
 from bot.chat.face import FACE
@@ -18,6 +18,7 @@ from bot.chat.turn import Install
 from bot.chat.voice import Voice
 from bot.settings import Settings
 from channels.terminal.channel import OWNER, Terminal
+from core import events
 from core.agent import agents, history, spending
 from core.agent.pool import Pool
 from core.clock import Clock
@@ -30,6 +31,7 @@ from core.delivery.messages import Arrival, Author, File, Unconfirmed
 from core.delivery.outcomes import Outcomes
 from core.delivery.reaper import Reaper, free_claims
 from core.delivery.sender import Sender
+from core.health import Health
 from core.memory import access, capture, rights, values
 from core.outside import addresses
 from core.outside.fetcher import Fetcher
@@ -39,7 +41,7 @@ from core.schedule.planner import Planner
 from core.schedule.runner import Runner
 from core.schedule.ticker import Ticker
 from core.store import Store
-from core.worker import Sweeper
+from core.sweeper import Sweeper
 from models.delivery import Inbox, Outbox
 from models.memory import Capture
 from models.opening import open_database
@@ -60,27 +62,37 @@ class Gateway:
     def __init__(self, install: Install) -> None:
         store, clock, channels = install.store, install.clock, install.channels
         self.store, self.clock, self.install, self.channels = store, clock, install, channels
+        self.health = install.health
         self.ticker = Ticker(store, clock, channels, Voice(install))
         self.dispatcher = Dispatcher(store, clock, channels, partial(router.handle, install), trouble.event_parked)
         self.runner = Runner(store, clock, channels, partial(runs.advance, install), partial(runs.break_off, install))
         self.sender = Sender(store, clock, Outcomes(channels, trouble.message_undelivered))
         self.capturer = Capturer(store, clock, install)
         self.queues: list[LaneWorker[Any, Any]] = [self.sender, self.capturer, self.runner, self.dispatcher]
-        sweeper = Sweeper(store, clock, [*install.face.sweeps, *SWEEPS])
+        sweeper = Sweeper(store, clock, [*install.face.sweeps, *SWEEPS, self.health.look])
         self._drained = [self.ticker, *self.queues, Speaker(store, clock, install), sweeper]
         install.crew.extend(hire(install) for hire in install.face.workers)
         self.workers = [*self._drained, *install.crew, *([Reaper(store, clock)] if store.is_shared else [])]
+        self.health.workers.extend(self.workers)
         self.grace = DRAIN  # how long stopping waits for work in hand
         for worker in self.workers:
             if worker.topic is not None:
                 store.listen(worker.topic, worker.wake)
 
     async def accept(self, channel: str, arrivals: Sequence[Arrival], bookmarks: Mapping[str, Any] = {}) -> None:
-        def store_both() -> None:
-            inbox.accept(channel, arrivals, self.clock.now())
+        def store_both() -> list[str]:
+            stored = inbox.accept(channel, arrivals, self.clock.now())
             marks.keep(channel, bookmarks)
+            return stored
 
-        await self.store.run(store_both, beside=True)
+        try:
+            stored = await self.store.run(store_both, beside=True)
+        except OperationalError:
+            self.health.note_intake(is_stored=False)
+            raise
+        for row_id in stored:
+            self.health.note_intake(is_stored=True)
+            events.note(events.Kind.RECEIVED, inbox=row_id, channel=channel)
 
     async def bookmarks(self, channel: str) -> dict[str, Any]:
         return await self.store.run(lambda: marks.of(channel), durable=False)
@@ -119,18 +131,6 @@ class Gateway:
     def wake(self) -> None:
         self.sender.wake()
 
-    async def problems(self) -> list[str]:
-        """What /healthz reports. Anyone who can reach it may read this, so it says nothing of people."""
-        found = [f"{name}: {channel.problem}" for name, channel in self.channels.items() if channel.problem]
-        found += [f"{title.lower()}: {fault}" for title, fault in self.install.faults.items()]
-        if self.store.peers.is_cut_off:
-            return [*found, "the database can't be reached"]
-        try:
-            stuck = await self.store.run(lambda: outbox.any_stuck(self.clock.now()), durable=False, beside=True)
-        except PeeweeException:
-            return [*found, "the database can't be used"]
-        return [*found, "sending has been failing for ten minutes or more"] if stuck else found
-
     @property
     def idle(self) -> bool:
         return all(worker.idle for worker in self._drained) and not any(queue.running for queue in self.queues)
@@ -160,8 +160,10 @@ async def running(
         named = {channel.name: channel for channel in channels}
         fetcher = Fetcher(lambda: store.run(addresses.ALLOWED.get, durable=False, beside=True))
         stack.push_async_callback(fetcher.close)
+        health = Health(store, clock, settings.home, named, faults)
+        stack.push_async_callback(health.close)
         install = Install(
-            FACE, settings, store, clock, zone, named, Pool(model), speech, Planner(), fetcher, web_url, faults
+            FACE, settings, store, clock, zone, named, Pool(model), speech, Planner(), fetcher, web_url, faults, health
         )
         stack.push_async_callback(install.models.close)
         stack.push_async_callback(install.planner.close)

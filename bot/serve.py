@@ -6,6 +6,7 @@ import gc
 import logging
 import signal
 from collections.abc import AsyncIterator
+from functools import partial
 from pathlib import Path
 from typing import cast
 
@@ -19,7 +20,7 @@ from channels.terminal.channel import Terminal
 from core.clock import Clock, SystemClock
 from core.people import accounts, codes
 from models.files import StorageError, WriterLock
-from web import server
+from web import probes, server
 from web.install import Install
 
 log = logging.getLogger(__name__)
@@ -42,16 +43,23 @@ async def run(settings: Settings) -> None:
 @contextlib.asynccontextmanager
 async def serving(settings: Settings, clock: Clock) -> AsyncIterator[Gateway]:
     host, port = settings.web_address
+    token = settings.metrics_token
     connections, faults = _connect(settings, clock)
     channels = [Terminal(settings.home), *(connection.channel for connection in connections)]
     async with contextlib.AsyncExitStack() as stack:
         served.set()  # already for the messages that have been waiting
         stack.callback(served.clear)
+        if token:
+            from bot.metrics import Metrics
+
+            stack.enter_context((metrics := Metrics()).counting())
         await stack.enter_async_context(_as_writer(settings.home))
         troth = await stack.enter_async_context(gateway.running(settings, clock, channels, faults))
-        routes = [route for each in connections for route in each.routes]
+        routes = [*probes.of_health(troth.health), *(route for each in connections for route in each.routes)]
+        if token:
+            routes.append(probes.of_metrics(token, partial(metrics.read, troth)))
         try:
-            web = await server.start(cast(Install, troth.install), host, port, routes, troth.problems)
+            web = await server.start(cast(Install, troth.install), host, port, routes)
         except OSError as error:
             raise SettingError(
                 f"Can't listen on {host}:{port}: {error.strerror}. Change TROTH_WEB_HOST or TROTH_WEB_PORT."

@@ -1,5 +1,6 @@
 """Settings come from the environment, then from the file that `troth setup` writes."""
 
+import logging
 import os
 import re
 from collections.abc import Mapping
@@ -35,6 +36,7 @@ class Settings:
     # Besides those of the connectors.
     NAMES: ClassVar = (
         *("HOME", "DATABASE_URL", "SECRET_KEY", "TIMEZONE", "WEB_HOST", "WEB_PORT", "PUBLIC_URL"),
+        *("LOG_LEVEL", "LOG_FORMAT", "METRICS_TOKEN"),
         *("MODEL", "MODEL_API_BASE", "MODEL_API_KEY", "MODEL_TIMEOUT", "MODEL_VISION", "SPEECH_VOICE"),
         *("EMBEDDINGS", "EMBEDDINGS_API_BASE", "EMBEDDINGS_API_KEY", "SEARCH_URL", "BRAVE_API_KEY"),
         *(f"{job}_{part}" for job in ("TRANSCRIPTION", "SPEECH") for part in ("MODEL", "API_BASE", "API_KEY")),
@@ -77,9 +79,7 @@ class Settings:
         if not self.get("MODEL"):
             return None
         timeout = self._number("MODEL_TIMEOUT", default=120, least=1, most=600)
-        sees = self.get("MODEL_VISION").lower()
-        if sees not in ("", "on", "off"):
-            raise SettingError(f"TROTH_MODEL_VISION is “{sees}”. It must be on or off.")
+        sees = self._choice("MODEL_VISION", "on", "off")
         key = self.get("MODEL_API_KEY") or None
         return ModelSettings(
             self.get("MODEL"), self.url("MODEL_API_BASE"), key, timeout, sees == "on" if sees else None
@@ -122,6 +122,25 @@ class Settings:
     def web_url(self) -> str:
         return self.url("PUBLIC_URL") or self.local_url
 
+    @property
+    def log_level(self) -> int:
+        level = self._choice("LOG_LEVEL", "debug", "info", "warning", "error") or "info"
+        return logging.getLevelNamesMapping()[level.upper()]
+
+    @property
+    def logs_json(self) -> bool:
+        return self._choice("LOG_FORMAT", "text", "json") == "json"
+
+    @property
+    def metrics_token(self) -> str:
+        token = self.get("METRICS_TOKEN")
+        if token and not re.fullmatch("[!-~]{16,}", token):
+            raise SettingError(
+                "TROTH_METRICS_TOKEN must be 16 or more ASCII characters, without spaces. "
+                "Make one with: openssl rand -hex 16"
+            )
+        return token
+
     def url(self, name: str) -> str | None:
         url = self.get(name).rstrip("/")
         try:
@@ -132,6 +151,12 @@ class Settings:
         if url and not valid:
             raise SettingError(f"TROTH_{name} must be an address that starts with http:// or https://.")
         return url or None
+
+    def _choice(self, name: str, *options: str) -> str:
+        chosen = self.get(name).lower()
+        if chosen and chosen not in options:
+            raise SettingError(f"TROTH_{name} is “{chosen}”. It must be {', '.join(options[:-1])} or {options[-1]}.")
+        return chosen
 
     def _number(self, name: str, *, default: int, least: int, most: int) -> int:
         text = self.get(name) or str(default)

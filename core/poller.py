@@ -4,10 +4,11 @@ import asyncio
 import logging
 from abc import abstractmethod
 from datetime import datetime, timedelta
-from typing import ClassVar, Generic, TypeVar
+from typing import Generic, TypeVar
 
 from peewee import OperationalError, Query, fn
 
+from core import events
 from core.clock import Clock
 from core.store import Store, savepoint
 from core.worker import Worker
@@ -25,7 +26,6 @@ class Poller(Worker, Generic[P, J]):
     """`J` is what the work needs from a row, whose sealed columns can be read only in a transaction."""
 
     table: type[P]
-    width: ClassVar[int]  # how many rows at once
 
     def __init__(self, store: Store, clock: Clock) -> None:
         super().__init__(store, clock)
@@ -63,6 +63,7 @@ class Poller(Worker, Generic[P, J]):
                 raise
             except Exception:
                 log.exception("%s %s could not be begun", self.table.__name__, row.id)
+                self.failures += 1
                 self.table.update(next_at=now + _AFTER_DAMAGE).where(self.table.id == row.id).execute()
         is_left = len(due) > len(taken)
         if is_left and len(jobs) < len(taken):  # some needed no work, and left their places free
@@ -70,10 +71,12 @@ class Poller(Worker, Generic[P, J]):
         return jobs, is_left, self.table.next_at.python_value(_next.scalar(self.table, now))
 
     async def _see_through(self, row_id: str, job: J) -> None:
+        events.working_on(**{self.table._meta.table_name: row_id})
         try:
             await self.work(job)
         except Exception:
-            log.exception("%s %s failed", self.table.__name__, row_id)
+            log.exception("%s failed at a row", self.name)
+            self.failures += 1
         finally:
             del self.running[row_id]
             if self._more_waiting:

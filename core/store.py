@@ -98,6 +98,11 @@ class Store:
         self._thread = threading.Thread(target=self._serve, name="database", daemon=True)
         self._thread.start()
 
+    @property
+    def busy_for(self) -> float:
+        """Seconds since the commit in hand began."""
+        return 0 if (since := self._busy_since) is None else time.monotonic() - since
+
     def listen(self, topic: Topic, listener: Callable[[], None]) -> None:
         self._listeners[topic].append(listener)
 
@@ -199,7 +204,7 @@ class Store:
                 listener()
 
     def _is_stuck(self) -> bool:
-        return (since := self._busy_since) is not None and time.monotonic() - since > _STUCK_AFTER
+        return self.busy_for > _STUCK_AFTER
 
 
 def _alike(jobs: list[_Job]) -> list[_Job]:

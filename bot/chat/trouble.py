@@ -75,8 +75,10 @@ def channel_down(channel: str, problem: str, now: datetime) -> None:
 def status(turn: Turn, _: str) -> None:
     roles.require_admin(turn.person)
     turn = turn.step_aside()
-    parked = inbox.count(inbox.PARKED)
+    parked, health = inbox.count(inbox.PARKED), turn.install.health
+    health.look(turn.now)
     lines = [
+        *(f"⚠️ {escape(problem[0].upper() + problem[1:])}." for problem in health.of_the_work()),
         *(f"{channel.title}: {escape(channel.problem or 'working')}" for channel in turn.install.channels.values()),
         *(f"{title}: not started. {escape(fault)}" for title, fault in turn.install.faults.items()),
         f"Model: {escape(turn.install.models.name_for(None) or 'none')}",

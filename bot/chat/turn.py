@@ -23,6 +23,7 @@ from core.delivery.markdown import escape, prose
 from core.delivery.messages import File, Incoming, Said, Tapped
 from core.delivery.outbox import Message
 from core.errors import Refusal
+from core.health import Health
 from core.outside.fetcher import Fetcher
 from core.people import accounts, admission, reach
 from core.people.roles import Caller
@@ -52,6 +53,7 @@ class Install:
     fetcher: Fetcher
     web_url: str
     faults: Mapping[str, str]  # channels that could not start, and why
+    health: Health
     crew: Crew = field(default_factory=Crew)
 
     def title_of(self, channel: str) -> str:

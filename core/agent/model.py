@@ -4,11 +4,13 @@ import asyncio
 import json
 import logging
 import re
+import time
 from collections.abc import AsyncGenerator, Callable, Sequence
 from contextlib import aclosing
 from dataclasses import dataclass, field
 from typing import Any, Protocol
 
+from core import events
 from core.agent import prices
 from models.base import new_id
 
@@ -48,6 +50,9 @@ class RequestRefusedError(ModelError):
 class TooSlowError(ModelError):
     def __init__(self) -> None:
         super().__init__("took too long to answer", passing=True)
+
+
+_OUTCOMES = {KeyRefusedError: "key_refused", RequestRefusedError: "refused", TooSlowError: "too_slow"}
 
 
 @dataclass(frozen=True)
@@ -149,7 +154,7 @@ class Model:
         await self._route.close()
 
     async def _ask(self, request: Json, watch: Callable[[Reply], None]) -> Reply:
-        reply = Reply()
+        reply, began, outcome = Reply(), time.monotonic(), "cancelled"
         watch(reply)
         try:
             async with asyncio.timeout(self.settings.timeout), aclosing(self._route.stream(request)) as chunks:
@@ -159,10 +164,14 @@ class Model:
                         break
         except Exception as error:
             explained = self._explain(error)
+            outcome = _OUTCOMES.get(type(explained), "failed")
             log.warning("the model %s (%s)", explained, type(error).__name__)
             raise explained from None
+        else:
+            outcome = "answered"
         finally:
-            reply.spend = self._cost(request, reply)
+            reply.spend, seconds = self._cost(request, reply), round(time.monotonic() - began, 3)
+            events.note(events.Kind.MODEL, outcome=outcome, tokens=reply.spend.tokens, seconds=seconds)
         return reply
 
     def _cost(self, request: Json, reply: Reply) -> Spend:

@@ -11,6 +11,7 @@ from typing import Any, TypeVar
 
 from peewee import OperationalError
 
+from core import events
 from core.clock import Clock
 from core.delivery import inbox, lanes
 from core.delivery.channel import Channel
@@ -75,6 +76,13 @@ class Dispatcher(LaneWorker[Inbox, bytes]):
         return row.payload or b""
 
     async def work(self, row: Inbox, content: Future[bytes]) -> None:
+        waited, began = (self.clock.now() - row.created_at).total_seconds(), self.clock.monotonic()
+        outcome = await self._give_turn(row, content)
+        level = logging.WARNING if outcome in ("parked", "put_off") else logging.INFO
+        seconds = round(self.clock.monotonic() - began, 3)
+        events.note(events.Kind.TURN, level, outcome=outcome, waited=round(max(waited, 0), 3), seconds=seconds)
+
+    async def _give_turn(self, row: Inbox, content: Future[bytes]) -> str:
         ticket = Ticket(row, self.store, self.clock, self.channels[row.channel])
         event = None
         try:
@@ -82,24 +90,27 @@ class Dispatcher(LaneWorker[Inbox, bytes]):
                 async with asyncio.timeout(READ_TIMEOUT):
                     event = await ticket.channel.read(content.result(), row.created_at)
             except (UnavailableError, UnclearError, ThrottledError, TimeoutError) as error:
-                return await ticket.run(partial(_put_off, row, error))
+                await ticket.run(partial(_put_off, row, error))
+                return "put_off"
             if event is None:
-                return await ticket.run(ticket.finish)
+                await ticket.run(ticket.finish)
+                return "ignored"
             if row.attempts <= MOST_ATTEMPTS:
                 async with asyncio.timeout(LONGEST_TURN.total_seconds()):
-                    return await self._handle(event, ticket)
+                    await self._handle(event, ticket)
+                return "handled"
         except (lanes.LeaseLostError, OperationalError):
             raise  # no fault of the event's
         except Exception:
-            log.exception("event %s failed", row.id)
-        log.warning("event %s is parked", row.id)
+            log.exception("a turn failed")
+            self.failures += 1
         await ticket.run(lambda now: inbox.park(lanes.hold(row), event, now))
-        return await self.store.run(lambda: self._on_parked(event, self.clock.now()))
+        await self.store.run(lambda: self._on_parked(event, self.clock.now()))
+        return "parked"
 
 
 def _put_off(claimed: Inbox, error: Exception, now: datetime) -> None:
     """The platform is not there to say more about the event, which is no fault of the event's."""
-    log.warning("event %s waits for its platform", claimed.id)
     row = lanes.hold(claimed)
     waited = (now - row.created_at).total_seconds()
     row.attempts -= 1

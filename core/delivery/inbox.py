@@ -17,8 +17,9 @@ PARKED = "parked"
 KEPT = timedelta(days=7)  # longer than any platform goes on redelivering
 
 
-def accept(channel: str, arrivals: Sequence[Arrival], now: datetime) -> None:
-    """Store the events that are new."""
+def accept(channel: str, arrivals: Sequence[Arrival], now: datetime) -> list[str]:
+    """Store the events that are new, and return their rows' ids."""
+    stored = []
     scopes.hold(*sorted({f"{channel}:{arrival.lane}" for arrival in arrivals}))
     for arrival in sorted(arrivals, key=lambda arrival: arrival.position):
         external_id = f"{channel}:{arrival.id}"
@@ -34,6 +35,8 @@ def accept(channel: str, arrivals: Sequence[Arrival], now: datetime) -> None:
         )
         lanes.join(row, now, position=arrival.position)
         row.save(force_insert=True)
+        stored.append(row.id)
+    return stored
 
 
 def finish(row: Inbox, now: datetime) -> None:

@@ -6,12 +6,15 @@ import random
 from abc import abstractmethod
 from collections.abc import Callable, Mapping
 from concurrent.futures import Future
+from contextvars import copy_context
 from dataclasses import dataclass
 from datetime import datetime, timedelta
+from functools import partial
 from typing import ClassVar, Generic, TypeVar
 
 from peewee import OperationalError
 
+from core import events
 from core.clock import Clock
 from core.delivery import lanes
 from core.delivery.channel import Channel
@@ -39,7 +42,7 @@ class Lease(Generic[Q]):
             lanes.check(self.row)
             return work(self.clock.now())
 
-        return await self.store.run(fenced, beside=beside)
+        return await self.store.run(partial(copy_context().run, fenced), beside=beside)  # with the log's ids
 
 
 class LaneWorker(Worker, Generic[Q, T]):
@@ -48,7 +51,6 @@ class LaneWorker(Worker, Generic[Q, T]):
     is_everywhere = True
     table: type[Q]
     lease: ClassVar[timedelta]
-    width: ClassVar[int]  # how many rows at once
 
     def __init__(self, store: Store, clock: Clock, channels: Mapping[str, Channel]) -> None:
         super().__init__(store, clock)
@@ -114,12 +116,14 @@ class LaneWorker(Worker, Generic[Q, T]):
         return content
 
     async def _see_through(self, row: Q, content: Future[T]) -> None:
+        events.working_on(**{self.table._meta.table_name: row.id}, channel=row.channel)
         try:
             await self.work(row, content)
         except lanes.LeaseLostError:
-            log.info("%s %s was taken away", self.table.__name__, row.id)
+            log.info("a row was taken away")
         except Exception:
-            log.exception("%s %s could not be recorded, and will be tried again", self.table.__name__, row.id)
+            log.exception("work on a row could not be recorded, and will be tried again")
+            self.failures += 1
             await self._give_back(row)
         finally:
             del self.running[row.id]
@@ -130,6 +134,6 @@ class LaneWorker(Worker, Generic[Q, T]):
         try:
             await self.store.run(lambda: lanes.postpone(lanes.hold(row), self.clock.now() + RETRY))
         except Exception:
-            log.warning("%s %s waits until the database can be written", self.table.__name__, row.id)
+            log.warning("a row waits until the database can be written")
             self._has_strays = True
             self.wake()

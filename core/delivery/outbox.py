@@ -8,6 +8,7 @@ from typing import Any, Literal
 from cryptography.exceptions import InvalidTag
 from peewee import Query
 
+from core import events
 from core.delivery import cards, chats, lanes
 from core.delivery.cards import Face
 from core.delivery.channel import Channel
@@ -25,7 +26,7 @@ UNSENT = (lanes.PENDING, HELD, FAILED)
 UNDELIVERED = (*UNSENT, Fate.ACCEPTED)
 KEPT = timedelta(days=7)
 BOUNCES_WITHIN = timedelta(days=1)  # after which a relayed message is taken to have arrived
-STUCK_AFTER = timedelta(minutes=10)
+STUCK_AFTER, STUCK_FAILURES = timedelta(minutes=10), 5
 
 
 @dataclass(frozen=True)
@@ -93,6 +94,7 @@ def post(
     )
     lanes.join(row, now)
     row.save(force_insert=True)
+    events.made("outbox", row.id)
     return row
 
 
@@ -232,11 +234,7 @@ def count(state: str) -> int:
 
 
 def is_stuck(row: Outbox, now: datetime) -> bool:
-    return row.failures >= 5 and now - (row.due_at or row.created_at) >= STUCK_AFTER
-
-
-def any_stuck(now: datetime) -> bool:
-    return any(is_stuck(row, now) for row in Outbox.select().where(Outbox.state == lanes.PENDING, Outbox.failures > 0))
+    return row.failures >= STUCK_FAILURES and now - (row.due_at or row.created_at) >= STUCK_AFTER
 
 
 def sweep(now: datetime) -> None:

@@ -7,6 +7,7 @@ from datetime import datetime, timedelta
 
 from peewee import OperationalError
 
+from core import events
 from core.clock import Clock
 from core.delivery import lanes, outbox
 from core.delivery.channel import Channel
@@ -30,6 +31,7 @@ class Sender(LaneWorker[Outbox, Outgoing]):
 
     def __init__(self, store: Store, clock: Clock, outcomes: Outcomes) -> None:
         super().__init__(store, clock, outcomes.channels)
+        self.sent_at: dict[str, datetime] = {}  # when each channel last took a message
         self._outcomes = outcomes
         self._pacer = Pacer(clock, store.peers if store.is_shared else None)
 
@@ -40,16 +42,26 @@ class Sender(LaneWorker[Outbox, Outgoing]):
         return outbox.outgoing(row, self.channels[row.channel], now)
 
     async def work(self, row: Outbox, content: Future[Outgoing]) -> None:
+        outcome: Sent | SendError
         try:
-            sent = await self._send(row, content.result())
+            outcome = await self._send(row, content.result())
         except SendError as error:
-            log.warning("message %s was not sent: %s", row.id, error)
-            await self._record(row, error)
+            outcome = error
         except Exception:
-            log.exception("message %s cannot be sent", row.id)
-            await self._record(row, RejectedError("Troth could not prepare the message; see the log"))
+            log.exception("a message cannot be sent")
+            self.failures += 1
+            outcome = RejectedError("Troth could not prepare the message; see the log")
+        self._note(row, outcome, self.clock.now())
+        await self._record(row, outcome)
+
+    def _note(self, row: Outbox, outcome: Sent | SendError, now: datetime) -> None:
+        if isinstance(outcome, SendError):
+            kind = type(outcome).__name__.removesuffix("Error").lower()
+            events.note(events.Kind.SEND, logging.WARNING, task=row.series, outcome=kind, problem=str(outcome))
         else:
-            await self._record(row, sent)
+            self.sent_at[row.channel] = now
+            late = round(max((now - row.due_at).total_seconds(), 0), 3) if row.due_at and outcome.is_last else None
+            events.note(events.Kind.SEND, task=row.series, outcome="sent", part=row.parts_sent or None, late=late)
 
     async def _send(self, row: Outbox, message: Outgoing) -> Sent:
         channel = self.channels[row.channel]
@@ -73,5 +85,6 @@ class Sender(LaneWorker[Outbox, Outgoing]):
                     lambda: self._outcomes.settle(lanes.hold(row), outcome, self.clock.now()), beside=True
                 )
             except OperationalError:
-                log.exception("the outcome of message %s could not be stored", row.id)
+                log.exception("the outcome of a send could not be stored")
+                self.failures += 1
                 await self.clock.sleep(5)

@@ -5,7 +5,6 @@ import logging
 from abc import abstractmethod
 from datetime import datetime
 from functools import partial
-from typing import ClassVar
 
 from core.store import Topic
 from core.worker import Worker
@@ -17,7 +16,6 @@ class Overseer(Worker):
     """It takes no lease: one process runs it, and so after a restart every job goes on at once."""
 
     topic = Topic.WORK
-    width: ClassVar[int]  # how many rows at once
 
     @abstractmethod
     def wanted(self) -> list[str]:
@@ -46,7 +44,8 @@ class Overseer(Worker):
         try:
             await self.work(row_id)
         except Exception:
-            log.exception("%s failed at %s", self._name, row_id)
+            log.exception("%s failed at %s", self.name, row_id)
+            self.failures += 1
             await self.store.run(lambda: self.give_up(row_id, self.clock.now()))
 
     def _clear(self, row_id: str, task: asyncio.Task[None]) -> None:

@@ -9,6 +9,7 @@ from datetime import datetime, timedelta
 
 from peewee import OperationalError
 
+from core import events
 from core.agent.model import Json
 from core.clock import Clock
 from core.delivery import lanes
@@ -63,5 +64,7 @@ class Runner(LaneWorker[Run, None]):
         except (lanes.LeaseLostError, OperationalError):
             raise
         except Exception:
-            log.exception("run %s failed", row.id)
+            log.exception("a run failed")
+            self.failures += 1
             await shift.run(lambda now: self._on_error(shift.current(), now))
+        events.note(events.Kind.STEP, task=row.origin)

@@ -6,6 +6,7 @@ from enum import StrEnum
 
 from peewee import ModelSelect, fn
 
+from core import events
 from core.agent import agents
 from core.delivery import lanes
 from core.delivery.chats import Place
@@ -14,6 +15,7 @@ from core.people.roles import Caller, owned_by
 from core.redaction import without_secrets
 from core.schedule.tasks import Kind, State
 from core.signals import Signal
+from core.store import after_commit
 from models.base import new_id
 from models.people import Person
 from models.schedule import Routine, Run, Task
@@ -97,6 +99,7 @@ def end(run: Run, status: Status, outcome: str, now: datetime) -> None:
     note(run, outcome)
     run.steps, run.material, run.working = None, None, False
     lanes.leave(run, status, now)
+    after_commit(lambda: events.note(events.Kind.RUN, run=run.id, task=run.origin, outcome=status))
     # One that was interrupted and carried on has not ended yet.
     if (
         status != Status.INTERRUPTED
@@ -191,6 +194,7 @@ def _queue(run: Run, place: Place, due_at: datetime, now: datetime) -> Run:
     run.outcome, run.due_at, run.created_at = "", due_at, now
     lanes.join(run, now)
     run.save(force_insert=True)
+    events.made("run", run.id)
     if run.serial > KEPT:
         Run.delete().where(in_ledger, Run.serial <= run.serial - KEPT, Run.state != lanes.PENDING).execute()
     return run

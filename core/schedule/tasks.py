@@ -8,6 +8,7 @@ from zoneinfo import ZoneInfo
 
 from peewee import ModelSelect, Query, fn
 
+from core import events
 from core.delivery import outbox
 from core.errors import Refusal
 from core.people.roles import Caller, Role, owned_by
@@ -78,7 +79,7 @@ def create(caller: Caller, draft: Draft, schedule: Schedule, asked_at: datetime,
     if draft.insist_every is not None:
         insisting.check(draft.insist_every, draft.insist_times)
     announce(Topic.SCHEDULE)
-    return Task.create(
+    task: Task = Task.create(
         key=key_for(caller),
         person=None if caller.in_group else caller.person,
         chat=caller.place.chat,
@@ -100,6 +101,8 @@ def create(caller: Caller, draft: Draft, schedule: Schedule, asked_at: datetime,
         agent=draft.agent,
         ledger_only=draft.ledger_only,
     )
+    events.made("task", task.id)
+    return task
 
 
 def key_for(caller: Caller) -> str:

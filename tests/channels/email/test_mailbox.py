@@ -28,12 +28,12 @@ async def test_mail_from_after_the_first_start_is_read_even_if_the_server_was_do
     idle.imap.add(request("mind the past"), START - timedelta(minutes=1))
     idle.imap.is_down = True
     await idle.world.start()
-    assert "TROTH_EMAIL_IMAP_URL" in (await idle.world.troth.problems())[0]
+    assert "TROTH_EMAIL_IMAP_URL" in (await idle.world.troth.health.problems())[0]
     await idle.world.advance(seconds=5)
     await idle.deliver(request("stretch"))
     idle.imap.is_down = False
     await idle.world.restart()
-    assert (things_set(idle), await idle.world.troth.problems()) == (["stretch"], [])
+    assert (things_set(idle), await idle.world.troth.health.problems()) == (["stretch"], [])
 
 
 async def test_old_mail_that_is_moved_into_the_folder_is_not_acted_on(far):
@@ -103,7 +103,7 @@ async def test_a_dropped_connection_is_made_again(far):
     await until(lambda: far.world.troth.channels["email"].problem)
     await far.world.settle()
     await far.world.advance(seconds=1)
-    assert (things_set(far), await far.world.troth.problems()) == (["stretch"], [])
+    assert (things_set(far), await far.world.troth.health.problems()) == (["stretch"], [])
 
 
 async def test_a_mail_that_the_server_cannot_read_is_skipped_out_loud(far):
@@ -179,10 +179,10 @@ async def test_oauth_tokens_are_renewed_and_a_new_refresh_token_is_kept(idle):
 async def test_the_oauth_service_s_faults_are_told_apart(idle):
     idle.issuer.is_down = True
     await idle.world.start(**idle.issuer.settings)
-    assert "setup" not in (await idle.world.troth.problems())[0]
+    assert "setup" not in (await idle.world.troth.health.problems())[0]
     idle.issuer.is_down, idle.issuer.refresh_token = False, "revoked"
     await idle.world.advance(seconds=1)
-    assert "(invalid_grant). Run troth setup email" in (await idle.world.troth.problems())[0]
+    assert "(invalid_grant). Run troth setup email" in (await idle.world.troth.health.problems())[0]
 
 
 async def test_a_request_in_the_subject_keeps_what_the_body_adds(idle):

@@ -83,7 +83,7 @@ async def test_a_server_that_comes_back_with_new_uids_repeats_nothing_and_loses_
     assert await secure.imap.do(validity) != before
     await secure.world.advance(seconds=30)
     await shown(secure, "the second")
-    assert (len(secure.seen), await secure.world.troth.problems()) == (2, [])
+    assert (len(secure.seen), await secure.world.troth.health.problems()) == (2, [])
 
 
 async def test_xoauth2_and_a_token_that_is_revoked_early(secure, monkeypatch):

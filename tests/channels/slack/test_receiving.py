@@ -111,10 +111,10 @@ async def test_strange_frames_do_not_end_the_connection(slack):
 async def test_a_connection_that_ends_is_made_again(slack, reason, problem):
     await slack.hang_up(reason)
     await slack.world.settle()
-    assert [problem in each for each in await slack.world.troth.problems()] == ([True] if problem else [])
+    assert [problem in each for each in await slack.world.troth.health.problems()] == ([True] if problem else [])
     await slack.world.advance(seconds=2)
     assert (await slack.ask("hello")).text == "Quite so."
-    assert await slack.world.troth.problems() == []
+    assert await slack.world.troth.health.problems() == []
 
 
 @pytest.mark.parametrize(
@@ -124,7 +124,7 @@ async def test_a_connection_that_ends_is_made_again(slack, reason, problem):
 async def test_a_wrong_setting_is_named_to_the_owner(slack, setting, value):
     await slack.world.with_owner()
     await slack.world.restart(**{setting: value or slack.api.url})
-    [problem] = await slack.world.troth.problems()
+    [problem] = await slack.world.troth.health.problems()
     assert f"TROTH_{setting}" in problem
     assert slack.world.telegram.showing(f"TROTH_{setting}")
 

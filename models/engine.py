@@ -4,7 +4,7 @@ import logging
 from collections.abc import Awaitable, Callable, Collection, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
-from typing import TypeVar
+from typing import TYPE_CHECKING, Any, TypeVar
 
 from peewee import Database, OperationalError, SqliteDatabase
 
@@ -49,6 +49,12 @@ class Engine(Database):
     is_shared = False
     process = "0"  # this one's id, which is in its claims
 
+    if TYPE_CHECKING:  # peewee's stubs leave these bare
+
+        def execute_sql(self, sql: str, params: Any = None) -> Any: ...
+
+        def cursor(self, named_cursor: Any = None) -> Any: ...
+
     @contextmanager
     def batch(self, *, durable: bool, beside: bool) -> Iterator[None]:
         """A transaction that has the database to itself, or with `beside` keeps out only those that need that."""
@@ -82,7 +88,12 @@ class Sqlite(Engine, SqliteDatabase):
             yield
 
     def scrub(self) -> None:
+        """It would wait for a reader, such as a backup, and every turn with it. So that is left to the next sweep."""
+        patience = self.pragma("busy_timeout")
         try:
+            self.pragma("busy_timeout", 20)
             self.pragma("wal_checkpoint(TRUNCATE)")
         except OperationalError:
             log.exception("could not empty the write-ahead log; the next sweep tries again")
+        finally:
+            self.pragma("busy_timeout", patience)

@@ -1,14 +1,15 @@
 """Whether a database is one that this version, with this master key, may use."""
 
+from collections.abc import Sequence
 from pathlib import Path
 
-from cryptography.exceptions import InvalidTag
 from playhouse.migrations import Migration
 
 import migrations
 from models import master_key
 from models.files import StorageError
-from models.keys import unwrap
+from models.keys import fits
+from models.master_key import MasterKey
 
 MIGRATIONS = Path(migrations.__file__).parent
 
@@ -19,16 +20,17 @@ def check_version(name: str, applied: set[str]) -> bool:
     if unknown := applied - known:
         raise StorageError(
             f"A newer Troth has written to {name} (it has migration {max(unknown)}). "
-            "Upgrade Troth, or restore a backup made with this version. Nothing was changed."
+            "Upgrade Troth, or give troth restore a backup made with this version. Nothing was changed."
         )
     return applied == known
 
 
-def check_key(name: str, master: master_key.MasterKey, key_id: str, wrapped: bytes) -> None:
-    try:
-        unwrap(master.secret, key_id, wrapped)
-    except InvalidTag:
-        raise StorageError(
-            f"The master key in {master.source} is not the one that {name} was encrypted with. Set TROTH_SECRET_KEY "
-            f"to the original key, or unset it and put the original {master_key.FILE} back. Nothing was changed."
-        ) from None
+def fitting_key(name: str, keys: Sequence[MasterKey], key_id: str, wrapped: bytes) -> MasterKey:
+    for key in keys:
+        if fits(key, key_id, wrapped):
+            return key
+    raise StorageError(
+        f"The master key in {keys[0].source} is not the one that {name} was encrypted with (its fingerprint is "
+        f"{keys[0].fingerprint}). Set {master_key.SETTING} to the right key, or unset it and put the right "
+        f"{master_key.FILE} back. After troth rotate-key, every machine needs the new one. Nothing was changed."
+    )

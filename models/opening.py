@@ -2,7 +2,7 @@
 
 import logging
 import sqlite3
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import closing, contextmanager
 from pathlib import Path
 
@@ -14,6 +14,7 @@ from models.base import database
 from models.engine import Engine, Sqlite
 from models.files import StorageError, publish
 from models.keys import INSTALL, keyring
+from models.master_key import MasterKey
 
 log = logging.getLogger(__name__)
 FILE = "troth.db"
@@ -39,14 +40,15 @@ def open_database(home: Path, configured_key: str | None, url: str = "") -> Engi
     try:
         is_new = not path.exists()
         if is_new and _log_of(path).exists():
-            raise _damaged(path, "it is missing, yet its write-ahead log is there")
-        master = master_key.find(home, configured_key, may_create=is_new)
-        keyring.unlock(master.secret)
+            raise damaged(path, "it is missing, yet its write-ahead log is there")
+        keys = master_key.find(home, configured_key, may_create=is_new)
         if is_new:
-            _create(path)
+            _create(path, master := keys[0])
         else:
-            _inspect(path, master, _peek, whole=path.stat().st_size <= _CHECKED_AT_START)
-        return _migrate(path)
+            master, _ = inspect(path, keys, _peek, whole=path.stat().st_size <= _CHECKED_AT_START)
+        engine = _migrate(path)
+        keyring.unlock(master)
+        return engine
     except (OSError, PeeweeException) as error:
         raise StorageError(
             f"Can't open the data in {home}: {error}. Check the folder's permissions and the free space on its disk."
@@ -63,7 +65,7 @@ def looking(home: Path, configured_key: str | None, url: str = "", *, beside_wri
             yield is_current
         return
     path, connect = home / FILE, _read_beside_writer if beside_writer else _peek
-    is_current = _inspect(path, master_key.find(home, configured_key, may_create=False), connect, whole=True)
+    _, is_current = inspect(path, master_key.find(home, configured_key, may_create=False), connect, whole=True)
 
     class Reader(SqliteDatabase):
         def _connect(self) -> sqlite3.Connection:
@@ -74,14 +76,14 @@ def looking(home: Path, configured_key: str | None, url: str = "", *, beside_wri
         yield is_current
 
 
-def _create(path: Path) -> None:
+def _create(path: Path, master: MasterKey) -> None:
     """Build under another name, so that a file with the real name and no tables can only mean damage."""
     draft = path.with_suffix(".new")
     for leftover in path.parent.glob(f"{draft.name}*"):
         leftover.unlink()
     draft.touch(mode=0o600)
     with closing(_migrate(draft)):
-        keyring.key_for(INSTALL, "intake")  # the first key, by which a wrong master key is known later
+        keyring.unlock(master)
     publish(draft, path)
 
 
@@ -96,24 +98,26 @@ def _migrate(path: Path) -> Sqlite:
     return connection
 
 
-def _inspect(
-    path: Path, master: master_key.MasterKey, connect: Callable[[Path], sqlite3.Connection], *, whole: bool
-) -> bool:
-    """Returns whether every migration has been applied. A file that was cut short is found even without `whole`."""
+def inspect(
+    path: Path, keys: Sequence[MasterKey], connect: Callable[[Path], sqlite3.Connection], *, whole: bool
+) -> tuple[MasterKey, bool]:
+    """Returns the key that fits, and whether every migration has been applied.
+
+    A file that was cut short is found even without `whole`.
+    """
     try:
         with closing(connect(path)) as peek:
             [(verdict,)] = peek.execute("PRAGMA quick_check(1)" if whole else 'PRAGMA quick_check("key")')
             if verdict != "ok":
-                raise _damaged(path, " ".join(verdict.split()))
+                raise damaged(path, " ".join(verdict.split()))
             applied = {name for (name,) in peek.execute("SELECT name FROM schema_migration")}
             is_current = fitness.check_version(str(path), applied)
             key = peek.execute('SELECT id, wrapped FROM "key" WHERE owner = ?', [INSTALL]).fetchone()
     except sqlite3.Error as error:
-        raise _damaged(path, str(error)) from None
+        raise damaged(path, str(error)) from None
     if key is None:
-        raise _damaged(path, "its keys are missing")
-    fitness.check_key(str(path), master, *key)
-    return is_current
+        raise damaged(path, "its keys are missing")
+    return fitness.fitting_key(str(path), keys, *key), is_current
 
 
 def _read_beside_writer(path: Path) -> sqlite3.Connection:
@@ -133,8 +137,8 @@ def _log_of(path: Path) -> Path:
     return path.with_name(f"{path.name}-wal")
 
 
-def _damaged(path: Path, detail: str) -> StorageError:
+def damaged(path: Path, detail: str) -> StorageError:
     return StorageError(
-        f"The database {path} is damaged ({detail}). Restore the folder from a backup, "
-        "or move it aside to start afresh. Nothing was changed."
+        f"The database {path} is damaged ({detail}). Run troth restore FILE --replace with your latest backup, "
+        "or move the folder aside to start afresh. Nothing was changed."
     )

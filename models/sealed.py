@@ -7,7 +7,7 @@ from typing import Any
 from peewee import FieldAccessor, ForeignKeyField
 
 from models.base import Column, InstantField, Row, Value
-from models.keys import Key, decrypt, encrypt, keyring
+from models.keys import Key, cell_context, decrypt, encrypt, keyring
 
 
 class SealedRow(Row):
@@ -43,8 +43,7 @@ class _SealedAccessor(FieldAccessor):
         super().__set__(instance, value)
 
     def _context(self, row: SealedRow) -> str:
-        """Binds a value to its cell, so that it cannot be copied into someone else's row and read there."""
-        return f"{row._meta.table_name}/{self.name}/{row.id}"
+        return cell_context(row._meta.table_name, self.name, row.id)
 
 
 class Sealed(Column[Value]):

@@ -13,6 +13,7 @@ from typing import Any
 from cryptography.exceptions import InvalidTag
 
 from models.keys import keyring
+from models.master_key import MasterKey
 from models.people import Person
 from models.recall import Note, Notebook
 
@@ -79,6 +80,16 @@ def mark_broken(book: Notebook) -> None:
     book.change(signature=_BROKEN)
 
 
+def sign_afresh(old: MasterKey) -> None:
+    """After a change of master key. What the old one had not signed stays unsigned."""
+    for book in Notebook.select().iterator():
+        for row in list(Note.select().where(Note.notebook == book)):
+            if row.signature == _of_entry(row, old):
+                row.change(signature=_of_entry(row))
+        if book.signature == _of_head(book, old):
+            book.change(signature=_of_head(book))
+
+
 def verify(book: Notebook) -> Verdict:
     link, number, kept = _START, 0, 0
     for row in Note.select().where(Note.notebook == book).order_by(Note.number):
@@ -97,16 +108,17 @@ def _is_sound(row: Note) -> bool:
 
 
 def _link(row: Note) -> str:
-    return _sign("link", row.previous, row.number, row.content)
+    return keyring.digest(_text("link", row.previous, row.number, row.content))
 
 
-def _of_entry(row: Note) -> str:
-    return _sign("gap" if row.content is None else "entry", row.notebook_id, row.previous, row.number, row.link)
+def _of_entry(row: Note, master: MasterKey | None = None) -> str:
+    kind = "gap" if row.__data__.get("content") is None else "entry"
+    return (master or keyring.master).sign(_text(kind, row.notebook_id, row.previous, row.number, row.link))
 
 
-def _of_head(book: Notebook) -> str:
-    return _sign("head", book.id, book.count, book.link)
+def _of_head(book: Notebook, master: MasterKey | None = None) -> str:
+    return (master or keyring.master).sign(_text("head", book.id, book.count, book.link))
 
 
-def _sign(*parts: object) -> str:
-    return keyring.digest(f"notes:{json.dumps(parts, sort_keys=True)}")
+def _text(*parts: object) -> str:
+    return f"notes:{json.dumps(parts, sort_keys=True)}"

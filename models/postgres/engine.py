@@ -93,7 +93,7 @@ class Postgres(Engine, peewee.PostgresqlDatabase):
         if not sql.lstrip("( \n").startswith("SELECT"):
             scopes.check_write()
         try:
-            return self._driver.execute(sql, [_storable(value) for value in params or ()])
+            return self._driver.execute(sql, [storable(value) for value in params or ()])
         except psycopg.Error as error:
             if scopes.footing.lock is not None and not self._driver.closed:
                 raise scopes.NeedsSolitude from None  # a deadlock, or a race for a unique key
@@ -181,8 +181,8 @@ def _is_of_the_line(error: psycopg.Error) -> bool:
     return error.sqlstate is None and not isinstance(error, psycopg.DataError | psycopg.ProgrammingError)
 
 
-def _storable(value: Any) -> Any:
+def storable(value: Any) -> Any:
     """PostgreSQL's text can't hold NUL, which anyone can put into a name that is looked up."""
     if isinstance(value, str):
         return value.replace("\0", "\ufffd")
-    return [_storable(one) for one in value] if isinstance(value, list) else value
+    return [storable(one) for one in value] if isinstance(value, list) else value

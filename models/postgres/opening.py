@@ -1,6 +1,6 @@
 """Opening a database that other processes may be using, or opening at the same moment."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import closing, contextmanager
 from pathlib import Path
 
@@ -11,6 +11,7 @@ from models import fitness, master_key
 from models.base import database
 from models.files import StorageError
 from models.keys import INSTALL, keyring
+from models.master_key import MasterKey
 from models.postgres import sessions
 from models.postgres.address import Address
 from models.postgres.engine import Postgres
@@ -24,19 +25,20 @@ _FITTINGS = (
 
 def open_database(url: str, home: Path, configured_key: str | None) -> Postgres:
     """In one transaction that runs alone, so it is set up or upgraded once, and wholly or not at all."""
-    with _connected(url) as engine, engine.atomic():
+    with connected(url) as engine, engine.atomic():
+        database.initialize(engine)
         engine.execute_sql(f"SELECT pg_advisory_xact_lock({sessions.EVERYTHING})")
-        is_new = _is_new(engine)
-        master = _master_key(engine, home, configured_key, is_new=is_new)
-        keyring.unlock(master.secret)
-        if is_new or not _inspect(engine, master):
+        is_new = is_empty(engine)
+        keys = master_keys(engine, home, configured_key, is_new=is_new)
+        master, is_current = (keys[0], False) if is_new else inspect(engine, keys)
+        if not is_current:
             if engine.living():
                 raise StorageError(
                     f"This version of Troth must change the tables in {engine.address}, which an older one is using. "
                     "Stop every other troth process, then start this one. Nothing was changed."
                 )
             Runner(engine, str(fitness.MIGRATIONS)).up()
-            keyring.key_for(INSTALL, "intake")  # the first key, by which a wrong master key is known later
+        keyring.unlock(master)
         for statement in _FITTINGS:
             engine.execute_sql(statement)
     return engine
@@ -45,15 +47,15 @@ def open_database(url: str, home: Path, configured_key: str | None) -> Postgres:
 @contextmanager
 def looking(url: str, home: Path, configured_key: str | None) -> Iterator[bool]:
     """Check the database, and bind the tables to it for reading. Yields whether it has this version's tables."""
-    with _connected(url) as engine:
+    with connected(url) as engine:
+        database.initialize(engine)
         engine.execute_sql("SET default_transaction_read_only = on")
-        yield not _is_new(engine) and _inspect(engine, _master_key(engine, home, configured_key, is_new=False))
+        yield not is_empty(engine) and inspect(engine, master_keys(engine, home, configured_key, is_new=False))[1]
 
 
 @contextmanager
-def _connected(url: str) -> Iterator[Postgres]:
+def connected(url: str) -> Iterator[Postgres]:
     engine = Postgres(Address.parse(url))
-    database.initialize(engine)
     try:
         with closing(engine):
             engine.connect()
@@ -65,7 +67,7 @@ def _connected(url: str) -> Iterator[Postgres]:
         ) from None
 
 
-def _is_new(engine: Postgres) -> bool:
+def is_empty(engine: Postgres) -> bool:
     found = engine.execute_sql("SELECT tablename FROM pg_tables WHERE schemaname = current_schema()")
     tables = {name for (name,) in found}
     if tables and not {"schema_migration", "key", "inbox"} <= tables:
@@ -76,7 +78,7 @@ def _is_new(engine: Postgres) -> bool:
     return not tables
 
 
-def _master_key(engine: Postgres, home: Path, configured: str | None, *, is_new: bool) -> master_key.MasterKey:
+def master_keys(engine: Postgres, home: Path, configured: str | None, *, is_new: bool) -> list[MasterKey]:
     if not (is_new or configured or (home / master_key.FILE).exists()):
         raise StorageError(
             f"This machine has no master key, and {engine.address} is encrypted. Every process needs the same one: "
@@ -85,11 +87,14 @@ def _master_key(engine: Postgres, home: Path, configured: str | None, *, is_new:
     return master_key.find(home, configured, may_create=is_new)
 
 
-def _inspect(engine: Postgres, master: master_key.MasterKey) -> bool:
+def inspect(engine: Postgres, keys: Sequence[MasterKey]) -> tuple[MasterKey, bool]:
+    """Returns the key that fits, and whether every migration has been applied."""
     applied = {name for (name,) in engine.execute_sql("SELECT name FROM schema_migration")}
     key = engine.execute_sql('SELECT id, wrapped FROM "key" WHERE owner = %s', [INSTALL]).fetchone()
     is_current = fitness.check_version(str(engine.address), applied)
     if key is None:
-        raise StorageError(f"The keys are missing from {engine.address}. Restore a backup. Nothing was changed.")
-    fitness.check_key(str(engine.address), master, *key)
-    return is_current
+        raise StorageError(
+            f"The keys are missing from {engine.address}. "
+            "Make an empty database, and run troth restore FILE with your latest backup. Nothing was changed."
+        )
+    return fitness.fitting_key(str(engine.address), keys, *key), is_current

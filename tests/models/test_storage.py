@@ -51,10 +51,10 @@ def from_the_future(home):
 @pytest.mark.parametrize(
     ("harm", "key", "words"),
     [
-        (truncate(0), None, "is damaged.*Restore"),
-        (truncate(50), None, "is damaged.*Restore"),
-        (truncate(20_000), None, "is damaged.*Restore"),
-        (scribble, None, "is damaged.*Restore"),
+        (truncate(0), None, "is damaged.*troth restore"),
+        (truncate(50), None, "is damaged.*troth restore"),
+        (truncate(20_000), None, "is damaged.*troth restore"),
+        (scribble, None, "is damaged.*troth restore"),
         (from_the_future, None, "newer Troth.*9999_flying_cars.*Upgrade"),
         (lambda home: (home / "master.key").unlink(), None, "master key is missing.*TROTH_SECRET_KEY"),
         (lambda home: (home / "master.key").write_text(OTHER_KEY), None, "master.key is not the one"),

@@ -1,0 +1,1 @@
+"""`troth backup`, `troth restore` and `troth rotate-key`."""

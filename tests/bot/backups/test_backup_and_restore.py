@@ -70,7 +70,7 @@ async def test_a_backup_is_written_over_nothing_but_a_backup_and_that_only_when_
     await operator.backup()
     (tmp_path / "link").symlink_to(world.home / "troth.db")
     (tmp_path / "thesis").write_text("three years")
-    with pytest.raises(StorageError, match="already.*--overwrite"):
+    with pytest.raises(StorageError, match=r"already.*--overwrite"):
         await operator.backup()
     for path, words in [
         (world.home / "troth.db", "own files"),
@@ -167,7 +167,7 @@ async def test_it_replaces_data_only_when_stopped_and_told_to_and_keeps_it_aside
     with pytest.raises(StorageError, match="Troth is running"):
         await operator.restore(replace=True)
     await world.stop()
-    with pytest.raises(StorageError, match="data in .* already.*--replace"):
+    with pytest.raises(StorageError, match=r"data in .* already.*--replace"):
         await operator.restore()
     said = await operator.restore(replace=True)
     [aside] = world.home.glob("replaced-*")
@@ -223,6 +223,6 @@ async def test_postgresql_is_left_as_it_was_beside_another_machine_or_after_a_fa
     await world.stop()
     before = postgres.dump(world.database_url)
     monkeypatch.setattr("models.postgres.backups.storable", lambda _: None)
-    with pytest.raises(StorageError, match="Can't restore into the PostgreSQL database.*null value"):
+    with pytest.raises(StorageError, match=r"Can't restore into the PostgreSQL database.*null value"):
         await operator.restore(replace=True)
     assert postgres.dump(world.database_url) == before

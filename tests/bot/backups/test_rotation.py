@@ -26,7 +26,7 @@ async def test_the_old_key_with_an_old_backup_opens_nothing_and_everything_still
     receipt = await world.ask("remind me in 10 minutes to stretch")
     await world.ask("remind me in 20 minutes to rest")
     await world.ask("/note the spare key is under the pot")
-    await world.ask("when I say good night, say sleep well")
+    await world.ask("/routines new good night: say sleep well")
     visitor = await sign_in(world)
     with pytest.raises(StorageError, match="Troth is running"):
         await operator.rotate()

@@ -6,11 +6,11 @@ from contextlib import contextmanager
 from typing import Any, TypeVar
 
 import aiohttp
-from aiogram import Bot, exceptions
+from aiogram import Bot, exceptions, methods
 from aiogram.client.session.aiohttp import AiohttpSession
 from aiogram.client.telegram import TelegramAPIServer
 from aiogram.methods import GetFile, GetMe, GetUpdates, TelegramMethod
-from aiogram.types import User
+from aiogram.types import MessageId, User
 
 from channels import bodies
 from core.delivery.errors import (
@@ -31,6 +31,11 @@ LONG_POLL = 25
 _TIMEOUT = 20
 _DOWNLOAD_TIMEOUT = aiohttp.ClientTimeout(total=60)
 _NO_WAY_IN = ("chat not found", "user not found", "not enough rights", "have no rights", "peer_id_invalid")
+
+# Telegram answers these with the whole message, of which only the id is needed. Checking the rest takes a validator
+# that is slow to build, and one field that it rejects would have a message that was delivered sent again.
+for _posting in ("SendMessage", "SendVoice", "SendDocument", "EditMessageText", "EditMessageReplyMarkup"):
+    getattr(methods, _posting).__returning__ = MessageId | bool
 
 
 class Api:

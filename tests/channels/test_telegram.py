@@ -155,6 +155,13 @@ async def test_unreadable_and_unknown_updates_stall_nothing(world):
     assert "set aside: 4" in (await world.ask("/status", OWNER)).text
 
 
+async def test_a_message_is_sent_once_whatever_else_telegram_says_of_it(world, monkeypatch):
+    as_json = world.telegram.as_json
+    monkeypatch.setattr(world.telegram, "as_json", lambda post: as_json(post) | {"entities": "a form yet to come"})
+    await world.ask("hello")
+    assert await world.advance(minutes=5) == []
+
+
 async def test_an_album_gets_one_answer(world):
     photo = [{"file_id": "f", "file_unique_id": "u", "width": 1, "height": 1}]
     for _ in range(3):

@@ -2,14 +2,13 @@
 
 import re
 from collections.abc import Mapping, Sequence
-from dataclasses import asdict, dataclass, field, replace
+from dataclasses import dataclass, field, replace
 from datetime import datetime, timedelta
 from typing import Any
 
 from peewee import Query, fn
 
 from core.delivery.chats import Place
-from models import scopes
 from models.delivery import Card
 from models.people import Chat, Person
 from models.prepared import Prepared
@@ -62,9 +61,7 @@ class Press:
 
 def create(place: Place, face: Face, person: Person | None, *, prompted: bool) -> Card:
     if face.subject is not None:
-        outdated = Card.update(superseded=True).where(Card.subject == face.subject, Card.chat == place.chat, _STANDING)
-        scopes.vouch(place.chat.id)
-        (outdated.where(Card.is_menu) if face.menu else outdated).execute()  # looking at a thing keeps its Undo
+        _supersede.run(place.chat.id, face.subject, face.menu)  # looking at a thing keeps its Undo
     return Card.create(
         key=place.key,
         chat=place.chat,
@@ -75,7 +72,7 @@ def create(place: Place, face: Face, person: Person | None, *, prompted: bool) -
         subject=face.subject,
         prompted=prompted,
         is_menu=face.menu,
-        content=asdict(face),
+        content=_stored(face),
     )
 
 
@@ -85,9 +82,7 @@ def last_serial(place: Place) -> int:
 
 def overtake(place: Place, person: Person, up_to: int) -> None:
     """Note that this person has changed something since the cards up to this serial."""
-    mine = (Card.person == person) & (Card.serial <= up_to) & ~Card.overtaken & _STANDING
-    scopes.vouch(place.chat.id)
-    Card.update(overtaken=True).where(_here(place.chat.id, place.thread), mine).execute()
+    _overtake.run(place.chat.id, place.thread, person.id, up_to)
 
 
 def about(subject: str) -> list[Card]:
@@ -97,7 +92,7 @@ def about(subject: str) -> list[Card]:
 
 
 def replace_face(card: Card, face: Face) -> None:
-    card.change(content=asdict(face), superseded=True)
+    card.change(content=_stored(face), superseded=True)
 
 
 def face_of(card: Card) -> Face | None:
@@ -190,6 +185,11 @@ def sweep(now: datetime) -> None:
     Card.delete().where(Card.shown_at < now - KEPT).execute()
 
 
+def _stored(face: Face) -> dict[str, Any]:
+    """As `dataclasses.asdict`, without its deep copies."""
+    return vars(face) | {"buttons": [*map(vars, face.buttons)], "awaits": face.awaits and vars(face.awaits)}
+
+
 def _known_by(sent_at: datetime, found: list[Card]) -> list[Card]:
     """A message written while Troth was down cannot be about a reminder that went off when it came back."""
     return [card for card in found if card.prompted or (card.shown_at and card.shown_at <= sent_at + _SKEW)]
@@ -198,6 +198,18 @@ def _known_by(sent_at: datetime, found: list[Card]) -> list[Card]:
 @Prepared
 def _last_serial(chat: str) -> Query:
     return Card.select(fn.MAX(Card.serial)).where(Card.chat == chat)
+
+
+@Prepared
+def _supersede(chat: str, subject: str, only_menus: bool) -> Query:
+    outdated = (Card.subject == subject) & (Card.chat == chat) & (Card.is_menu >= only_menus)
+    return Card.update(superseded=True).where(outdated, _STANDING)
+
+
+@Prepared
+def _overtake(chat: str, thread: str, person: str, up_to: int) -> Query:
+    mine = (Card.person == person) & (Card.serial <= up_to) & ~Card.overtaken & _STANDING
+    return Card.update(overtaken=True).where(_here(chat, thread), mine)
 
 
 @Prepared

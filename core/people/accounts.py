@@ -73,7 +73,7 @@ def owner() -> Person:
 
 
 def of(person: Person | str | None) -> list[Account]:
-    return list(Account.select().where(Account.person == person).order_by(Account.seen_at))
+    return _of_person.rows(person)
 
 
 def person_in(chat: Chat) -> Person | None:
@@ -97,6 +97,11 @@ def sweep(now: datetime) -> None:
 @Prepared
 def _by_external_id(channel: str, external_id: str) -> Query:
     return Account.select().where(Account.channel == channel, Account.external_id == external_id)
+
+
+@Prepared
+def _of_person(person: Person | str | None) -> Query:
+    return Account.select().where(Account.person == person).order_by(Account.seen_at)
 
 
 @Prepared

@@ -25,9 +25,10 @@ def set_rule(task: Task, every: int | None, times: int, now: datetime) -> None:
 
 
 def begin(task: Task, occurrence: datetime, now: datetime) -> None:
-    """An occurrence has gone out. If the task insists, wait for its Done."""
-    task.change(insist_for=occurrence, insist_count=0)
-    plan_next(task, now)
+    """An occurrence has gone out. If the task insists, wait for its Done. The caller saves it."""
+    task.insist_for, task.insist_count = occurrence, 0
+    if task.insist_every is not None or task.insist_at is not None:
+        plan_next(task, now)
 
 
 def plan_next(task: Task, now: datetime) -> None:

@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 from datetime import datetime, timedelta
 from typing import Protocol
 
-from peewee import OperationalError, fn
+from peewee import OperationalError, Query, fn
 
 from core.clock import Clock
 from core.delivery import outbox
@@ -25,6 +25,7 @@ from core.worker import Worker
 from models import scopes
 from models.delivery import Outbox
 from models.people import Person
+from models.prepared import Prepared
 from models.schedule import Task
 
 log = logging.getLogger(__name__)
@@ -73,12 +74,13 @@ class Ticker(Worker):
         return await self.store.run(lambda: self._fire_due(self.clock.now()), beside=True)
 
     def _fire_due(self, now: datetime) -> datetime | None:
-        active = Task.select().where(Task.state == State.ACTIVE)
-        for task in list(active.where(Task.next_at <= now).order_by(Task.next_at).limit(BATCH)):
+        for task in _due.rows(now):
             self._contain(self._fire, task, now)
-        for task in list(Task.select().where(Task.insist_at <= now).limit(BATCH)):
+        for task in _insisting.rows(now):
             self._contain(self._insist, task, now)
-        soonest = [active.select(fn.MIN(Task.next_at)).scalar(), Task.select(fn.MIN(Task.insist_at)).scalar()]
+        soonest: list[datetime | None] = [
+            Task.next_at.python_value(query.scalar()) for query in (_next_due, _next_insisting)
+        ]
         return min(filter(None, soonest), default=None)
 
     def _contain(self, act: Callable[[Task, datetime], None], task: Task, now: datetime) -> None:
@@ -155,3 +157,23 @@ def _between(schedule: Schedule, first: datetime, last: datetime, most: int) -> 
     """`first`, and the occurrences after it up to `last`."""
     later = itertools.takewhile(lambda moment: moment <= last, schedule.upcoming(first))
     return [first, *itertools.islice(later, most - 1)]
+
+
+@Prepared
+def _due(now: datetime) -> Query:
+    return Task.select().where(Task.state == State.ACTIVE, Task.next_at <= now).order_by(Task.next_at).limit(BATCH)
+
+
+@Prepared
+def _insisting(now: datetime) -> Query:
+    return Task.select().where(Task.insist_at <= now).limit(BATCH)
+
+
+@Prepared
+def _next_due() -> Query:
+    return Task.select(fn.MIN(Task.next_at)).where(Task.state == State.ACTIVE)
+
+
+@Prepared
+def _next_insisting() -> Query:
+    return Task.select(fn.MIN(Task.insist_at)).where(Task.insist_at.is_null(False))

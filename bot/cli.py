@@ -70,6 +70,10 @@ def _run(options: argparse.Namespace) -> int:
             from bot.recall import commands
 
             return commands.import_history(settings, options.path)
+        case "backup" | "restore" | "rotate-key":
+            from bot.backups import command as whole_database
+
+            whole_database.run(settings, options)
         case _:
             from bot import terminal
 
@@ -120,6 +124,15 @@ def _parser() -> argparse.ArgumentParser:
         peer.add_argument("--chat", action="append", default=[], metavar="CHAT=NAME", help="who gets one chat's jobs")
         peer.add_argument("--timezone", default="", metavar="ZONE", help="for jobs whose zone is not stored")
         peer.add_argument("--again", action="store_true", help="bring back what was imported and then deleted")
+    backup = commands.add_parser("backup", help="write all the data to a file, also while Troth runs")
+    backup.add_argument("path", type=Path, metavar="FILE")
+    backup.add_argument("--overwrite", action="store_true", help="write over an earlier backup of that name")
+    restore = commands.add_parser("restore", help="bring a backup back, into SQLite or PostgreSQL")
+    restore.add_argument("path", type=Path, metavar="FILE")
+    restore.add_argument("--key", type=Path, metavar="KEY_FILE", help="its master key, if that is not this machine's")
+    restore.add_argument("--replace", action="store_true", help="put it in place of the data that is there")
+    restore.add_argument("--moving", action="store_true", help="Troth has not run since, so carry all work on")
+    commands.add_parser("rotate-key", help="encrypt the data afresh, under a new master key")
     return parser
 
 

@@ -6,6 +6,8 @@ from contextlib import closing
 
 import pytest
 
+from bot import cli
+from bot.settings import Settings
 from models import fitness, master_key
 from models.backups import file, tables
 from models.files import StorageError
@@ -226,3 +228,20 @@ async def test_postgresql_is_left_as_it_was_beside_another_machine_or_after_a_fa
     with pytest.raises(StorageError, match=r"Can't restore into the PostgreSQL database.*null value"):
         await operator.restore(replace=True)
     assert postgres.dump(world.database_url) == before
+
+
+async def test_the_commands_take_their_options(world, operator, monkeypatch, capsys):
+    def troth(*arguments):
+        return cli._run(cli._parser().parse_args([*map(str, arguments)])), capsys.readouterr().out
+
+    monkeypatch.setattr(Settings, "load", lambda load=Settings.load: load(world.env))
+    await world.stop()
+    old = shutil.copy(world.home / "master.key", world.home.parent)
+    for arguments, words in [
+        (["backup", operator.file], "read it back"),
+        (["backup", operator.file, "--overwrite"], "read it back"),
+        (["rotate-key"], "encrypted afresh"),
+        (["restore", operator.file, "--replace", "--moving", "--key", old], "this machine's key"),
+    ]:
+        status, said = troth(*arguments)
+        assert (status, words in said, "undone" in said) == (0, True, False)

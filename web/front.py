@@ -1,8 +1,8 @@
 """The address at which people reach the web page, and which requests really came by it."""
 
-import ipaddress
-
 from yarl import URL
+
+from core.outside.addresses import is_loopback
 
 LOGIN = "/login"
 
@@ -12,7 +12,7 @@ class Front:
         self._url = URL(address)
         self.prefix = self._url.raw_path.rstrip("/")
         self.is_secure = self._url.scheme == "https"
-        self.is_local = _is_loopback(self._url.host)
+        self.is_local = is_loopback(self._url.host)
 
     def link(self, secret: str, then: str) -> str:
         return str((self._url / LOGIN[1:]).with_query({"token": secret} | ({"next": then} if then else {})))
@@ -29,16 +29,9 @@ class Front:
             name = URL(f"http://{host}").host
         except ValueError:
             return False
-        return name == self._url.host or _is_loopback(name)
+        return name == self._url.host or is_loopback(name)
 
     def is_own(self, origin: str, host: str) -> bool:
         """Loopback counts only on the very port that was asked for, as other programs have the others."""
-        is_tunnel = origin == f"http://{host}" and _is_loopback(URL(origin).host)
+        is_tunnel = origin == f"http://{host}" and is_loopback(URL(origin).host)
         return is_tunnel or origin == str(self._url.origin())
-
-
-def _is_loopback(name: str | None) -> bool:
-    try:
-        return name == "localhost" or ipaddress.ip_address(name or "").is_loopback
-    except ValueError:
-        return False

@@ -13,6 +13,7 @@ from core.delivery.errors import SendError
 from core.mail import addresses, providers
 from core.mail.login import Login, Password, as_meant
 from core.mail.providers import Issuer, Provider, Server
+from core.outside.addresses import is_loopback
 
 if TYPE_CHECKING:
     from channels.email.channel import Account
@@ -181,7 +182,7 @@ def _app(settings: Settings) -> "App":
         if provider is None or provider.issuer is None:
             raise SettingError("TROTH_EMAIL_OAUTH_TOKEN_URL is missing. Set it to the provider's token endpoint.")
         url = provider.issuer.token_url
-    if urlsplit(url).scheme != "https" and not providers.is_loopback(urlsplit(url).hostname or ""):
+    if urlsplit(url).scheme != "https" and not is_loopback(urlsplit(url).hostname):
         raise SettingError("TROTH_EMAIL_OAUTH_TOKEN_URL must start with https://, since secrets are sent to it.")
     client_id = settings.require("EMAIL_OAUTH_CLIENT_ID", "Registering an app with the provider gives one")
     return App(url, client_id, settings.get("EMAIL_OAUTH_CLIENT_SECRET"))

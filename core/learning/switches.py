@@ -4,7 +4,6 @@ import os
 from collections.abc import Collection
 from datetime import datetime
 from enum import StrEnum
-from ipaddress import ip_address
 from urllib.parse import urlsplit
 
 from core.agent import agents
@@ -14,6 +13,7 @@ from core.attention import activity, manner
 from core.errors import Refusal
 from core.learning import decisions
 from core.memory import schemas
+from core.outside.addresses import is_loopback
 from core.people.choices import Choice
 from core.people.roles import Caller, Role
 from core.signals import Signal
@@ -172,7 +172,7 @@ def stays_here(settings: ModelSettings) -> bool:
     if settings.name.endswith((":cloud", "-cloud")):
         return False
     try:
-        return (host := _host(settings)) == "localhost" or ip_address(host).is_loopback
+        return is_loopback(_host(settings))
     except ValueError:
         return False
 

@@ -1,11 +1,12 @@
 """Where a mailbox is: a server's URL, and what is known of the common providers."""
 
-import ipaddress
 import re
 import socket
 from collections.abc import Awaitable, Callable, Mapping
 from dataclasses import dataclass
 from urllib.parse import unquote, urlsplit
+
+from core.outside.addresses import is_loopback
 
 MICROSOFT = "microsoft"  # stands for the server id that Microsoft leaves out of Authentication-Results
 _PORTS = {"imaps": 993, "imap": 143, "smtps": 465, "smtp": 587}
@@ -144,10 +145,3 @@ def of_host(imap_host: str) -> Provider | None:
 
 def named(name: str) -> Provider | None:
     return next((one for one in PROVIDERS if name and one.name.lower().startswith(name.lower())), None)
-
-
-def is_loopback(host: str) -> bool:
-    try:
-        return ipaddress.ip_address(host).is_loopback
-    except ValueError:
-        return host == "localhost"

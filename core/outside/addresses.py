@@ -30,6 +30,13 @@ def is_public(text: str) -> bool:
     return address.is_global and not address.is_multicast and not any(address in one for one in _SPECIAL)
 
 
+def is_loopback(host: str | None) -> bool:
+    try:
+        return host == "localhost" or ip_address(host or "").is_loopback
+    except ValueError:
+        return False
+
+
 def url_of(typed: str) -> URL:
     """An address as people paste it: with or without its scheme, or in angle brackets."""
     text = re.sub(r"(?i)\Awebcals?://", "https://", typed.strip().strip("<>"))

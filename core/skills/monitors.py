@@ -55,13 +55,6 @@ def verify(caller: Caller, name: str, monitor: str, terms: Sequence[str], *, lab
     return None
 
 
-def stop(caller: Caller, name: str, monitor: str, terms: Sequence[str], now: datetime, *, label: str = "") -> bool:
-    """Only the watch that `start` made, and whatever has become of the skill. False if there is none."""
-    if watch := watches.by_origin(caller, _origin(label, name, monitor, terms)):
-        watches.remove(watch, now)
-    return watch is not None
-
-
 def running(caller: Caller, name: str, monitor: str, terms: Sequence[str]) -> list[Watch]:
     """The caller's watches of just this, active or paused, whoever started them."""
     found = finding.sound(list(finding.owned(caller, State.ACTIVE, State.PAUSED).where(Watch.source == SOURCE)))

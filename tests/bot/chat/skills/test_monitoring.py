@@ -92,7 +92,7 @@ async def test_a_monitor_stops_while_its_skill_is_changed_or_unshared_and_goes_w
     assert "Honeycrisp" not in (await world.ask("/watches")).text
 
 
-async def test_another_feature_starts_verifies_and_stops_exactly_one_watch(world):
+async def test_another_feature_starts_and_verifies_exactly_one_watch(world):
     site, store, now = await open_shop(world), world.troth.store, world.clock.now()
     await world.ask("/skills watch deals for figs")
 
@@ -111,8 +111,6 @@ async def test_another_feature_starts_verifies_and_stops_exactly_one_watch(world
     await world.ask(f"pause watch {watch.number}")
     await run(monitors.start, ["figs"], now)
     assert [await run(monitors.verify, terms) for terms in (["Gala", "kiwi"], ["Gala"], ["figs"])] == [None] * 3
-    assert [await run(monitors.stop, ["figs"], now) for _ in range(2)] == [True, False]
-    assert "for figs" in (await world.ask("/watches")).text
 
     (site.folder / "more").touch()
     assert await registry.recheck(store, now) == []

@@ -13,6 +13,7 @@ from channels.markup import Span, Styled, render
 from core.delivery.messages import Outgoing
 from core.mail import addresses, headers, subjects
 from core.mail.writing import BODIES, Thread, as_bytes, encoded, inert
+from core.text import shorten
 
 CHOOSE = "Reply with a number, or with its words:"
 _LONGEST_SUBJECT = 80  # of a new mail
@@ -56,8 +57,7 @@ def _body(message: Outgoing, styled: Styled, sender: str) -> EmailMessage:
 
 
 def _heading(text: str) -> str:
-    line = headers.one_line(text.strip().partition("\n")[0]) or "Troth"
-    return line if len(line) <= _LONGEST_SUBJECT else line[: _LONGEST_SUBJECT - 1].rstrip() + "…"
+    return shorten(headers.one_line(text.strip().partition("\n")[0]), _LONGEST_SUBJECT) or "Troth"
 
 
 def _html(styled: Styled) -> str:

@@ -15,6 +15,7 @@ from core.agent.model import Json
 from core.agent.tools import Outside
 from core.agent.transcript import Transcript
 from core.errors import Refusal
+from core.text import words_in
 
 MOST_FOLLOWED = 6  # which links are followed could itself spell something out, given enough of them
 REMOVED = "(link removed)"
@@ -143,4 +144,4 @@ def _plain(url: str) -> str:
 
 
 def _words(text: str) -> set[str]:
-    return set(re.findall(r"[^\W_]+", text.casefold()))
+    return set(words_in(text))

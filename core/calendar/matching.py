@@ -1,7 +1,6 @@
 """Which event someone means by "my dentist appointment", "the standup on Friday" or "my next meeting"."""
 
 import re
-import unicodedata
 from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import datetime
@@ -13,10 +12,9 @@ from operator import attrgetter
 from core.calendar import events, limits, periods
 from core.calendar.events import Event
 from core.calendar.periods import Period
+from core.text import unaccented, words_in
 from models.people import Person
 
-_WORD = re.compile(r"[^\W_]+")
-_ACCENT = re.compile("[\\u0300-\\u036f]")
 _PLURAL = re.compile(r"(?<=\w\w[^\Ws])(?<!\bthi)s\b")
 _SMALL = {
     *("my", "our", "the", "a", "an", "this", "that", "s", "with", "at", "to", "for", "of", "on", "in", "from", "and"),
@@ -106,8 +104,7 @@ def _all_text(event: Event) -> str:
 
 
 def _words(text: str) -> list[str]:
-    bare = _PLURAL.sub("", _ACCENT.sub("", unicodedata.normalize("NFKD", text.casefold())))
-    return [_SAME.get(word, word) for word in _WORD.findall(bare)]
+    return [_SAME.get(word, word) for word in words_in(_PLURAL.sub("", unaccented(text)))]
 
 
 def _vocabulary(text: str) -> set[str]:

@@ -15,6 +15,7 @@ from core.importing.record import Record, tidy, without_controls
 from core.notes import notes
 from core.redaction import without_secrets
 from core.schedule import tasks
+from core.text import counted
 
 LARGEST_SETTINGS = 256 * 1024
 LARGEST_MEMORY = 2**20
@@ -78,7 +79,7 @@ class Survey:
                 self._fill(job, Record(raw), fill)
             except Refusal as refusal:
                 job.skipped, job.words, job.remarks = str(refusal), "", []
-        source.remarks.append(f"{count:,} job{'s' * (count != 1)}")
+        source.remarks.append(counted(count, "job"))
 
     def add_entries(self, source: Source, read: Iterable[tuple[int, str, str]], left_out: Counter[str]) -> None:
         """Each is a line, a day and its words."""
@@ -93,7 +94,7 @@ class Survey:
             pieces = textwrap.wrap(safe, notes.LONGEST) if len(safe) > notes.LONGEST else filter(None, [safe])
             self.found.entries += (Entry(piece, source.name, line, day) for piece in pieces)
         count = len(self.found.entries) - before
-        source.remarks.append(f"{count:,} {'entry' if count == 1 else 'entries'}")
+        source.remarks.append(counted(count, "entry", "entries"))
         source.remarks += [f"secrets taken out of {hidden:,}"] * bool(hidden)
         source.remarks += (f"{number:,} left out as {why}" for why, number in left_out.items() if number)
 

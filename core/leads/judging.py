@@ -1,7 +1,6 @@
 """Whether a later reading answers a lead. The model says so, and must show where."""
 
 import json
-import re
 from dataclasses import dataclass
 
 from core.agent.answers import json_in
@@ -9,6 +8,7 @@ from core.agent.exposure import Exposure
 from core.agent.model import Json, ModelError
 from core.leads.leads import Quest
 from core.redaction import without_secrets
+from core.text import words_in
 
 LONGEST_EXCERPT = 4_000
 _PIECE = 250
@@ -58,7 +58,7 @@ def finding(answer: str, shown: str) -> Finding | None:
 
 
 def _plain(text: str) -> str:
-    return " ".join(re.findall(r"[^\W_]+", text.casefold()))
+    return " ".join(words_in(text))
 
 
 def _words(text: str) -> set[str]:

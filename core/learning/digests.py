@@ -6,6 +6,7 @@ from dataclasses import dataclass
 
 from core.memory.reading.words import fold, split, stem
 from core.redaction import without_secrets
+from core.text import counted
 
 LONGEST = 400
 MOST_TERMS = 3
@@ -52,7 +53,7 @@ def of_call(tool: str, arguments: Mapping[str, object], result: str, terms: Sequ
     """Only the shape: no value that was given but the `terms`, and nothing of what came back."""
     shape = ", ".join(f"{name}: {_TYPES.get(type(value), 'nothing')}" for name, value in arguments.items())
     lines, size = result.count("\n") + 1, f"{len(result) / 1000:.1f}k" if len(result) >= 1000 else len(result)
-    outcome = f"worked; {lines} line{'s' * (lines != 1)}, {size} characters" if worked else "failed"
+    outcome = f"worked; {counted(lines, 'line')}, {size} characters" if worked else "failed"
     looked_up = f"; looked up: {', '.join(terms)}" * bool(terms)
     return f"{cut(f'{tool}({shape})', LONGEST // 2)} {outcome}{looked_up}"
 

@@ -3,6 +3,7 @@
 from typing import Any
 
 from core.schedule.timing.words import listed
+from core.text import counted
 from models.connections import Connection
 from models.people import Person
 from models.projects import Goal, Project
@@ -17,5 +18,5 @@ def warning(person: Person) -> str:
         "note": Note.select().join(Notebook).where(Notebook.person == person, Note.content.is_null(False)),
         "connection": Connection.select().where(Connection.person == person),
     }
-    held = [f"{count:,} {noun}{'s' * (count > 1)}" for noun, rows in owned.items() if (count := rows.count())]
+    held = [counted(count, noun) for noun, rows in owned.items() if (count := rows.count())]
     return f"It also deletes your {listed(held)}." if held else ""

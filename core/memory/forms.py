@@ -6,6 +6,7 @@ from dataclasses import replace
 from typing import Any, TypeVar
 
 from core.memory.fields import Field, Pick, Policy, Schema, Type
+from core.text import words_in
 
 T = TypeVar("T", Field, Schema)
 _DAYS = {"d": 1, "w": 7, "m": 30, "y": 365}
@@ -19,7 +20,7 @@ class _Unreadable(ValueError):  # noqa: N818
 
 
 def key_of(name: str) -> str:
-    return "_".join(re.findall(r"[^\W_]+", re.sub("['’]", "", name.casefold())))
+    return "_".join(words_in(re.sub("['’]", "", name)))
 
 
 def new_field(name: str) -> Field:

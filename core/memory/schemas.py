@@ -13,6 +13,7 @@ from core.errors import Refusal
 from core.memory import quotes, reading, validation
 from core.memory.fields import Field, Policy, Schema, Type
 from core.store import Topic, announce
+from core.text import counted
 from models.agent import Agent
 from models.keys import keyring
 from models.memory import Consent, Value
@@ -39,7 +40,7 @@ class Loss:
     def lines(self) -> list[str]:
         fates = ((self.deleted, "deleted"), (self.shortened, "kept for less long"))
         return [
-            f"{label}: {count:,} stored value{'s' * (count != 1)} would be {fate}"
+            f"{label}: {counted(count, 'stored value')} would be {fate}"
             for counts, fate in fates
             for label, count in counts.items()
         ]

@@ -5,6 +5,7 @@ from dataclasses import asdict, dataclass, field, replace
 
 from core.memory import forms, starters
 from core.memory.fields import Field, Schema, Type
+from core.text import days_or_years
 
 Row = dict[str, str]  # a field's key and attributes
 
@@ -36,9 +37,7 @@ class Sheet:
 
 def row_of(declared: Field) -> Row:
     row = {name: _text(value) for name, value in asdict(declared).items()}
-    days = declared.retention
-    count, unit = (days // 365, "year") if days % 365 == 0 else (days, "day")
-    return row | {"retention": f"{count} {unit}{'s' * (count != 1)}"}
+    return row | {"retention": days_or_years(declared.retention).replace(",", "")}
 
 
 def key_of(row: Mapping[str, str]) -> str:

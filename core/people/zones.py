@@ -2,11 +2,12 @@
 
 import functools
 import re
-import unicodedata
 from collections import defaultdict
 from importlib import resources
 from typing import NamedTuple
 from zoneinfo import ZoneInfo, available_timezones
+
+from core.text import unaccented, words_in
 
 MOST_CHOICES = 6
 _DOMINANT = 8  # a city this many times the size of its namesakes is the one that people mean
@@ -143,5 +144,4 @@ def gazetteer() -> tuple[dict[str, list[_City]], dict[str, list[_City]]]:
 
 
 def _fold(text: str) -> str:
-    letters = unicodedata.normalize("NFKD", text.casefold())
-    return " ".join(re.findall(r"[^\W_]+", re.sub(r"[\u0300-\u036f]", "", letters))).removeprefix("the ")
+    return " ".join(words_in(unaccented(text))).removeprefix("the ")

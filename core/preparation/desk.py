@@ -11,6 +11,7 @@ from core.people.roles import Caller
 from core.projects import goals, projects
 from core.schedule import upkeep
 from core.store import Topic, announce
+from core.text import counted
 from models.keys import keyring
 from models.people import Chat, Person
 from models.projects import Desk, Goal
@@ -44,10 +45,8 @@ class Counts(NamedTuple):
     completed: int  # goals
 
     def __str__(self) -> str:
-        return (
-            f"{self.prepared:,} draft{'s' * (self.prepared != 1)} prepared, {self.used:,} used, "
-            f"{self.completed:,} goal{'s' * (self.completed != 1)} completed"
-        )
+        drafts, completed = counted(self.prepared, "draft"), counted(self.completed, "goal")
+        return f"{drafts} prepared, {self.used:,} used, {completed} completed"
 
 
 def find(person: Person) -> Desk | None:

@@ -1,6 +1,5 @@
 """What the model is shown in order to write a draft: only what bears on it, and nothing that looks like a secret."""
 
-import re
 from dataclasses import dataclass, field
 from datetime import datetime
 
@@ -12,6 +11,7 @@ from core.projects import files, following, outline, projects
 from core.redaction import without_secrets
 from core.schedule import runs, tasks
 from core.schedule.timing.words import listed
+from core.text import words_in
 from models.projects import Draft, Project
 
 MOST_REFERENCES = 6
@@ -93,4 +93,4 @@ def _named_in(title: str, draft: Draft) -> Project | None:
 
 
 def _words(text: str) -> set[str]:
-    return set(re.findall(r"[^\W_]+", text.casefold())) - {"the", "a", "my", "project"}
+    return set(words_in(text)) - {"the", "a", "my", "project"}

@@ -19,6 +19,7 @@ from core.projects.sheet import PARTS, Sheet
 from core.schedule.timing.words import listed as in_words
 from core.signals import Signal
 from core.store import Topic, announce
+from core.text import words_in
 from models.agent import Agent
 from models.delivery import Card
 from models.keys import keyring
@@ -252,5 +253,5 @@ def _height(project: Project) -> int:
 
 
 def _words(text: str) -> set[str]:
-    found = set(re.findall(r"[^\W_]+", text.casefold()))
+    found = set(words_in(text))
     return found - {"the", "my", "our", "project"} or found

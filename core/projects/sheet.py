@@ -10,6 +10,7 @@ from typing import Any, NamedTuple
 from core.attachments.plain import tidy
 from core.errors import Refusal
 from core.projects.evidence import VERDICTS, Criterion, Observation, Progress
+from core.text import shorten
 
 FOCUS_LASTS = timedelta(days=7)
 LONGEST_NOTE = 500  # of an observation
@@ -139,8 +140,7 @@ def fitted(typed: str, part: Part, *, may_be_empty: bool = False) -> str:
 
 def clipped(text: str, longest: int) -> str:
     """One line, for words that are Troth's to shorten."""
-    line = " ".join(_clean(text).split())
-    return line if len(line) <= longest else f"{line[: longest - 1].rstrip()}…"
+    return shorten(_clean(text), longest)
 
 
 def _clean(text: str) -> str:

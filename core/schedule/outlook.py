@@ -22,6 +22,7 @@ from core.schedule.holds import Hold
 from core.schedule.runs import Trigger
 from core.schedule.tasks import Kind, State, schedule_of
 from core.schedule.timing import Schedule, every_elapsed, moment_text, zone_text
+from core.text import counted
 from models.delivery import Outbox
 from models.schedule import Run, Task
 
@@ -77,7 +78,7 @@ class Outlook:
             notes.append(f"By {self.title_of(task.delivery)}")
         if task.insist_every is not None:
             pace, times = every_elapsed(timedelta(seconds=task.insist_every)), task.insist_times
-            notes.append(f"Then {pace} until Done, up to {times} time{'s' * (times != 1)}")
+            notes.append(f"Then {pace} until Done, up to {counted(times, 'time')}")
         if note := self._past_window(task):
             notes.append(note)
         if hold is Hold.NO_AGENT:
@@ -130,7 +131,7 @@ def approvals(task: Task) -> str:
     """The tools that its runs may use without asking."""
     uses = Counter(approval.partition(":")[:2] for approval in task.approved.split())
     return ", ".join(
-        f"{tool} (to {count} recipient{'s' * (count != 1)})" if named else tool for (tool, named), count in uses.items()
+        f"{tool} (to {counted(count, 'recipient')})" if named else tool for (tool, named), count in uses.items()
     )
 
 
@@ -144,7 +145,7 @@ def status_of(run: Run) -> str:
 
 
 def details_of(run: Run, zone: ZoneInfo, now: datetime) -> list[str]:
-    attempts = f"{run.tries} attempt{'s' * (run.tries != 1)}" if run.tries else None
+    attempts = counted(run.tries, "attempt") if run.tries else None
     return list(
         filter(None, [moment_text(run.due_at, zone, now), run.runner, _STARTED.get(Trigger(run.trigger)), attempts])
     )

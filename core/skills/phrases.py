@@ -6,6 +6,7 @@ from dataclasses import dataclass
 
 from core.skills.manifest import Monitor
 from core.skills.registry import Installed
+from core.text import words_in
 from core.watch import spans
 
 _OPTION = re.compile(
@@ -69,4 +70,4 @@ def meant(what: str, skills: Sequence[Installed]) -> list[tuple[Installed, Monit
 
 
 def _words(text: str) -> set[str]:
-    return set(re.findall(r"[^\W_]+", text.casefold())) - {"the", "s", "at", "on", "of", "from"}
+    return set(words_in(text)) - {"the", "s", "at", "on", "of", "from"}

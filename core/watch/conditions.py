@@ -10,6 +10,7 @@ from dataclasses import dataclass, field, replace
 from typing import Any
 
 from core.errors import Refusal, SourceError
+from core.text import counted, shorten
 from core.watch import numbers, patterns
 from core.watch.spec import COMPARISONS, PRESENCE, WITHOUT_VALUE, Item, Reading, Spec, Test
 
@@ -94,7 +95,7 @@ def observe(spec: Spec, reading: Reading) -> Sight:
         return replace(about, holds=holds)
     if evidence is None and (size := _size(text, reading)):
         return replace(about, holds=holds, shown=size)
-    return replace(about, holds=holds, shown=shorten(evidence or text), is_quotation=True)
+    return replace(about, holds=holds, shown=opening(evidence or text), is_quotation=True)
 
 
 def advance(spec: Spec, before: Seen | None, sight: Sight, *, is_event: bool = False) -> tuple[Seen, News | None]:
@@ -118,16 +119,15 @@ def advance(spec: Spec, before: Seen | None, sight: Sight, *, is_event: bool = F
 
 
 def quoting(sight: Sight, text: str) -> Sight:
-    return replace(sight, shown=shorten(text) or "empty", is_quotation=bool(text.strip()))
+    return replace(sight, shown=opening(text) or "empty", is_quotation=bool(text.strip()))
 
 
 def seen_from(stored: dict[str, Any] | None) -> Seen | None:
     return Seen(**stored) if stored else None
 
 
-def shorten(text: str) -> str:
-    line = " ".join(text[: 20 * LONGEST_SHOWN].split())
-    return line if len(line) <= LONGEST_SHOWN else line[: LONGEST_SHOWN - 1] + "…"
+def opening(text: str) -> str:
+    return shorten(text[: 20 * LONGEST_SHOWN], LONGEST_SHOWN)
 
 
 def _narrow(spec: Spec, reading: Reading) -> Reading:
@@ -208,14 +208,14 @@ def _items(spec: Spec, reading: Reading) -> dict[str, Item]:
 def _size(text: str, reading: Reading) -> str:
     """For what is too long to quote."""
     if reading.items is not None:
-        return f"{len(reading.items):,} item{'s' * (len(reading.items) != 1)}"
+        return counted(len(reading.items), "item")
     if len(text) <= LONGEST_SHOWN:
         return "" if text.strip() else "empty"
     return f"{len(text):,} characters of text"
 
 
 def _listing(news: News, fresh: list[Item], also: str = "") -> News:
-    listed = [[shorten(item.title), item.link[:2_000]] for item in fresh[:MOST_LISTED]]
+    listed = [[opening(item.title), item.link[:2_000]] for item in fresh[:MOST_LISTED]]
     material = "\n".join(f"{item.title} {item.link}\n{item.text}".strip() for item in fresh)
     material = f"New or changed:\n{material}\n\nIn full:\n{also}" if also else material
     return replace(news, items=listed, more=len(fresh) - len(listed), material=material[:LONGEST_MATERIAL])

@@ -6,6 +6,7 @@ from peewee import ModelSelect, Query, fn
 
 from core.errors import Refusal
 from core.people.roles import Caller, Role, owned_by
+from core.text import words_in
 from core.watch.stored import LISTED, State, is_readable, label_of, spec_of
 from models.prepared import Prepared
 from models.watch import Watch
@@ -67,7 +68,7 @@ def sound(found: list[Watch]) -> list[Watch]:
 
 
 def _words(text: str) -> set[str]:
-    return {word.removesuffix("s") for word in re.findall(r"[^\W_]+", text.casefold()) if word not in _FILLER}
+    return {word.removesuffix("s") for word in words_in(text) if word not in _FILLER}
 
 
 @Prepared

@@ -5,6 +5,7 @@ from datetime import datetime
 
 from core.errors import Refusal
 from core.schedule import grammar
+from core.text import counted
 
 _COUNTS = {"a": 1, "an": 1, "one": 1, "two": 2, "three": 3, "four": 4, "five": 5, "six": 6, "ten": 10, "twelve": 12}
 _COUNTS |= {"fifteen": 15, "twenty": 20, "thirty": 30, "other": 2}
@@ -52,4 +53,4 @@ def words(count: int) -> str:
     name, size = next(
         one for one in (("day", 86400), ("hour", 3600), ("minute", 60), ("second", 1)) if count % one[1] == 0
     )
-    return f"{count // size:,} {name}{'s' * (count != size)}"
+    return counted(count // size, name)

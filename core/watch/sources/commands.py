@@ -38,7 +38,7 @@ async def _read(look: Look) -> Reading:
         return Reading(None if status else output, shown=f"exit status {status}")
     # Many commands answer and still exit with a status: `grep -c` prints 0, and `grep` prints nothing.
     if status in _NOT_RUN or (status and not output and (errors or status != 1)):
-        said = f": “{conditions.shorten(errors)}”" if errors else "."
+        said = f": “{conditions.opening(errors)}”" if errors else "."
         raise SourceError(f"The command failed with status {status}{said}")
     return Reading(output)
 

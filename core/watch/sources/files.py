@@ -13,6 +13,7 @@ from pathlib import Path
 
 from core.attachments import plain
 from core.errors import Refusal, SourceError
+from core.text import counted
 from core.watch.conditions import MOST_REMEMBERED
 from core.watch.sources.source import Look, Source
 from core.watch.spec import PRESENCE, Reading, Spec, Test
@@ -105,7 +106,9 @@ def _content(name: str, folder: int, own: set[tuple[int, int]]) -> Reading:
     try:
         return Reading(plain.decode(data.partition(b"\n")[2] if start else data), fingerprint=changed * bool(start))
     except Refusal:
-        return Reading(plain.tidy(data.decode(errors="replace")), shown=_size(found.st_size), fingerprint=changed)
+        return Reading(
+            plain.tidy(data.decode(errors="replace")), shown=counted(found.st_size, "byte"), fingerprint=changed
+        )
 
 
 def _listing(names: list[str]) -> Reading:
@@ -118,15 +121,11 @@ def _describe(look: Look, found: os.stat_result) -> Reading:
     if look.spec.part == "size":
         if stat.S_ISDIR(found.st_mode):
             raise SourceError("It is a folder. To watch the size of all that is in it, use the command du -sh.")
-        return Reading(str(found.st_size), shown=_size(found.st_size))
+        return Reading(str(found.st_size), shown=counted(found.st_size, "byte"))
     if look.spec.part == "modified":
         return Reading(str(found.st_mtime_ns), shown=time.strftime("modified %F %T UTC", time.gmtime(found.st_mtime)))
     age = max(0, int(look.now.timestamp() - found.st_mtime))
     return Reading(str(age), shown=f"unchanged for {timedelta(seconds=age)}")
-
-
-def _size(count: int) -> str:
-    return f"{count:,} byte{'s' * (count != 1)}"
 
 
 def _check(spec: Spec) -> Spec:

@@ -19,6 +19,7 @@ from core.agent.model import Json
 from core.delivery.messages import clean
 from core.errors import Refusal
 from core.recall import report
+from core.recall.history import Imported
 from core.recall.sources import PAGE
 
 _QUIET = 5  # seconds between lines of progress, where they can't overwrite each other
@@ -86,7 +87,7 @@ def import_history(settings: Settings, path: Path) -> int:
     messages = [one for one in rows if one.text]
 
     async def bring_in(client: Client) -> int:
-        await client.ask({"expect": len(messages)})
+        await _require_room(client, messages)
         added = 0
         for some in chunked(messages, PAGE):
             added += (await client.ask({"import": [vars(one) for one in some]}))["added"]
@@ -98,6 +99,18 @@ def import_history(settings: Settings, path: Path) -> int:
         return 0
 
     return _run(settings, bring_in)
+
+
+async def _require_room(client: Client, messages: list[Imported]) -> None:
+    """Those that are there already need none, so that a large import that was cut off can be run again."""
+    try:
+        await client.ask({"expect": len(messages)})
+    except Refusal:
+        new = len(messages)
+        for some in chunked(messages, PAGE):
+            new -= (await client.ask({"known": [vars(one) for one in some]}))["known"]
+        if new:
+            await client.ask({"expect": new})
 
 
 async def _search_each(client: Client, *, private: bool) -> int:

@@ -3,6 +3,7 @@
 Command to Troth                    Troth to command, after any number of {"progress": text}
 {"search": text, "private": bool}   {"results": [{"id", "text", "origin"}], "coverage": text}
 {"expect": count}                   {}, if there is room to import so many
+{"known": [message]}                {"known": count}, of those that are there already
 {"import": [message]}               {"added": count}
 {"index": true}                     {"fault": text}, empty if all went well
 
@@ -42,6 +43,9 @@ class RecallDesk(Desk):
         if "expect" in asked:
             await self.store.run(lambda: history.require_room(_owner(), asked["expect"]), durable=False)
             return {}
+        if "known" in asked:
+            some = [history.Imported(**one) for one in asked["known"]]
+            return {"known": await self.store.run(lambda: history.count_known(_owner(), some), durable=False)}
         if "import" in asked:
             messages = [history.Imported(**one) for one in asked["import"]]
             return {"added": await self.store.run(lambda: history.bring_in(_owner(), messages, self.clock.now()))}

@@ -5,8 +5,8 @@ from datetime import UTC, datetime, tzinfo
 from pathlib import Path
 from typing import Any
 
-from core.delivery.messages import clean
 from core.errors import Refusal
+from core.importing.record import tidy
 from core.recall.history import MOST_IMPORTED, Imported
 
 LARGEST = 200 * 1024 * 1024
@@ -27,6 +27,8 @@ def read(path: Path, zone: tzinfo) -> list[Imported]:
         raise Refusal(f"Can't read {path}: {error.strerror}.") from None
     except UnicodeError:
         raise Refusal(f"{path} is not UTF-8 text. Save it as that.") from None
+    if lines[0].lstrip().startswith("["):
+        raise Refusal(f"{path} is a JSON array, and must have one object a line. This makes that of it: jq -c '.[]'")
     messages = []
     for number, line in enumerate(lines, start=1):
         try:
@@ -43,6 +45,8 @@ def read(path: Path, zone: tzinfo) -> list[Imported]:
 def _message(line: str, number: int, zone: tzinfo) -> Imported:
     try:
         given = {name.strip().lower(): value for name, value in json.loads(line).items()}
+    except json.JSONDecodeError as error:
+        raise Refusal(f"is not a JSON object ({error.msg.removesuffix(' at')} at column {error.colno:,})") from None
     except (ValueError, AttributeError, RecursionError):
         raise Refusal(f"is not a JSON object such as {_EXAMPLE}") from None
     if missing := [name for name in ("at", "text") if name not in given]:
@@ -65,7 +69,7 @@ def _text(given: dict[str, Any], name: str, longest: int) -> str:
     value = given.get(name)
     if isinstance(value, dict | list | bool):
         raise Refusal(f"has something other than text as its “{name}”")
-    text = "" if value is None else clean(str(value)).strip()
+    text = "" if value is None else tidy(str(value))
     if len(text) > longest:
         raise Refusal(f"has more than {longest:,} characters in its “{name}”")
     return text

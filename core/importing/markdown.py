@@ -30,6 +30,7 @@ UNFILLED, CODE = "unfilled or boilerplate", "code"
 
 def entries(text: str, left_out: Counter[str], *, is_form: bool = False) -> Iterator[tuple[int, str]]:
     """Each with its line, and led by its headings, without which "Casual" would mean nothing."""
+    text = text.replace("\xa0", " ")  # as pasted from a page; after a dash it would not begin a list item
     tokens = _BLOCKS.parse(_UNSEEN.sub(lambda found: "\n" * found[0].count("\n"), text))
     if any(token.level > DEEPEST for token in tokens):  # the parser would drop the rest
         raise Refusal(TOO_DEEP)

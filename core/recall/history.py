@@ -76,11 +76,20 @@ def bring_in(caller: Caller, messages: Sequence[Imported], now: datetime) -> int
         raise Refusal("You have chosen to keep no history. In chat, /recall keep 1 year changes that.")
     added = 0
     for one in messages:
-        row_id = keyring.digest(f"import:{key}:{vars(one)}")[:20]
+        row_id = _id_of(key, one)
         content = {"at": one.at, "talk": "imported", "lines": [[one.speaker, one.text]], "origin": one.id}
         if not _exists.scalar(row_id):
             added += _append(person, None, content, now, id=row_id)
     return added
+
+
+def count_known(caller: Caller, messages: Sequence[Imported]) -> int:
+    key = keyring.key_for(caller.person.id, values.KEY)
+    return int(Passage.select().where(Passage.id.in_([_id_of(key, one) for one in messages])).count())
+
+
+def _id_of(key: str, message: Imported) -> str:
+    return keyring.digest(f"import:{key}:{vars(message)}")[:20]
 
 
 def count(person: Person) -> int:

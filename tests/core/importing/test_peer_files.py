@@ -183,7 +183,7 @@ def test_markdown_comes_apart_into_entries_that_stand_alone():
     text = (
         "---\ntags: a\n---\n# The cat\n## Food\nShe **won't** eat:\n- fish\n  - even [tuna](https://a.test)\n\n"
         "```\nrm x\n```\n# Memory\n| Day | Bin |\n|-|-|\n| Mon | Glass |\n\n<!-- a\nb -->\n"
-        "- [ ] Vet [score=0.8 recalls=0]\n\n> Two\n> lines"
+        "-\xa0[ ] Vet [score=0.8 recalls=0]\n\n> Two\n> lines"
     )
     left_out = Counter()
     assert list(markdown.entries(text, left_out)) == [

@@ -7,6 +7,7 @@ import pytest
 
 from bot.recall import history_file
 from core.errors import Refusal
+from core.recall import history
 from tests.harness import embeddings
 from tests.harness.process import Launcher
 from tests.harness.world import OWNER
@@ -41,6 +42,17 @@ async def test_import_and_search_alone_and_beside_a_running_troth(unstarted, tmp
     assert output.startswith("1. Bleed the radiator [2J\n   Imported, Plumber, 4 Mar 2026")
 
 
+async def test_messages_that_are_there_already_need_no_room(world, tmp_path, monkeypatch):
+    monkeypatch.setattr(history, "MOST_IMPORTED", 3)
+    troth, file = Launcher(world.env), tmp_path / "history.jsonl"
+    file.write_text(CLEAN.partition("\n")[2])
+    await troth.run("import", "history", str(file))
+    file.write_text(CLEAN + '{"at": "2026-07-05", "text": "One too many"}')
+    assert "holds up to 3 messages, and has 2" in await troth.run("import", "history", str(file), status=1)
+    file.write_text(CLEAN)
+    assert "Imported 1 of 3 messages" in await troth.run("import", "history", str(file))
+
+
 def test_nothing_heavy_is_loaded_before_the_first_search():
     heavy = ("numpy", "onnxruntime", "tokenizers", "rapidfuzz", "huggingface_hub")
     script = f"import sys, bot.serve, web.pages.recall; print([name for name in {heavy} if name in sys.modules])"
@@ -59,6 +71,7 @@ def read(tmp_path, content):
         CLEAN.replace("+00:00", "Z").rstrip(),
         CLEAN.replace("+00:00", "").replace("T10", " 10"),
         CLEAN.replace('"7"', "7").replace('"text"', '"Text"'),
+        CLEAN.replace("It knocks", r"\u001b[32mIt\u001b[0m knocks\u0000"),
         CLEAN.replace("T10:00:00+00:00", "T15:30:00+05:30"),
     ],
 )
@@ -72,7 +85,9 @@ def test_a_file_as_people_save_it_reads_the_same(tmp_path, content):
     [
         ("", "has no messages"),
         (CLEAN + "[1]", "Line 4 .* not a JSON object"),
-        ("[" * 100_000, "not a JSON object"),
+        (CLEAN + "[" * 100_000, "not a JSON object"),
+        (json.dumps(ROWS, indent=1), "is a JSON array"),
+        (CLEAN.replace("}", ",}"), r"Line 1 .* at column 10\d"),
         (CLEAN.encode("utf-16"), "not UTF-8"),
         ('{"at": "01/02/2026", "text": "x"}', "not an ISO time"),
         ('{"at": "0001-01-01", "text": "x"}', "not an ISO time"),

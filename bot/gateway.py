@@ -35,8 +35,9 @@ from core.health import Health
 from core.memory import access, capture, rights, values
 from core.outside import addresses
 from core.outside.fetcher import Fetcher
-from core.people import accounts, codes, guests, tally
+from core.people import accounts, codes, groups, guests, tally
 from core.schedule import friction, ticker, upkeep
+from core.schedule import runs as ledger
 from core.schedule.planner import Planner
 from core.schedule.runner import Runner
 from core.schedule.ticker import Ticker
@@ -49,11 +50,11 @@ from models.schedule import Run
 
 DRAIN = 8.0  # seconds; within the ten that service managers commonly allow
 _SWEPT = (
-    *(inbox, outbox, cards, upkeep, friction, history, spending),
+    *(inbox, outbox, cards, upkeep, ledger, friction, history, spending),
     *(values, capture, rights, access),
-    *(accounts, guests, chats, codes, tally),
+    *(accounts, guests, groups, chats, codes, tally, lanes),
 )
-SWEEPS = [module.sweep for module in _SWEPT]
+SWEEPS = [*(module.sweep for module in _SWEPT), rights.sweep_guests, cards.sweep_unsent]
 
 
 class Gateway:

@@ -226,7 +226,7 @@ class Code(_Row):
     role = TextField()
     issuer = ForeignKeyField(Person, on_delete="CASCADE")
     chat = ForeignKeyField(Chat, on_delete="CASCADE", index=False, null=True)
-    expires_at = BigIntegerField()
+    expires_at = BigIntegerField(index=True)
 
 
 class Consent(_Row):
@@ -434,7 +434,7 @@ class Login(_Row):
     person = ForeignKeyField(Person, on_delete="CASCADE")
     account = ForeignKeyField(Account, on_delete="CASCADE")
     is_session = BooleanField()
-    expires_at = BigIntegerField()
+    expires_at = BigIntegerField(index=True)
 
 
 class Watch(_Row):
@@ -600,7 +600,7 @@ class Proposal(_Row):
     person = ForeignKeyField(Person, on_delete="CASCADE")
     request = BlobField()
     is_open = BooleanField()
-    expires_at = BigIntegerField()
+    expires_at = BigIntegerField(index=True)
     key = ForeignKeyField(Key, index=False)
 
 
@@ -736,7 +736,7 @@ class Suggestion(_Row):
 
 class Tally(_Row):
     count = IntegerField()
-    resets_at = BigIntegerField()
+    resets_at = BigIntegerField(index=True)
 
 
 class Trust(_Row):

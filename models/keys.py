@@ -18,6 +18,7 @@ INSTALL = "install"  # the owner of keys that belong to no person or chat
 DIGESTS = "digests"  # the purpose of the one key that seals nothing, and is never replaced
 _VERSION = b"\x01"
 _NONCE_BYTES = 12
+_MOST_CACHED = 100_000
 
 
 class Key(Row):
@@ -85,6 +86,8 @@ class Keyring:
             raise OperationalError("the master key has been changed")
 
     def committed(self) -> None:
+        if len(self._ids) + len(self._ciphers) > _MOST_CACHED:
+            self.forget()
         self._uncommitted, self._sure = False, (len(self._ids), len(self._ciphers))
 
     def rolled_back(self) -> None:

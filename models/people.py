@@ -77,7 +77,7 @@ class Code(Row):
     role = TextField()
     issuer = ForeignKeyField(Person, on_delete="CASCADE")
     chat = ForeignKeyField(Chat, null=True, on_delete="CASCADE", index=False)  # where a link is to be confirmed
-    expires_at = InstantField[datetime]()
+    expires_at = InstantField[datetime](index=True)
 
 
 class Handover(Row):
@@ -93,4 +93,4 @@ class Tally(Row):
     """How often something happened in a window of time. The id says what."""
 
     count = IntegerField()
-    resets_at = InstantField[datetime]()
+    resets_at = InstantField[datetime](index=True)

@@ -112,4 +112,4 @@ class Proposal(SealedRow):
     person = ForeignKeyField(Person, on_delete="CASCADE")
     request = Sealed[str]()
     is_open = BooleanField(default=True)
-    expires_at = InstantField[datetime]()
+    expires_at = InstantField[datetime](index=True)

@@ -15,4 +15,4 @@ class Login(Row):
     person = ForeignKeyField(Person, on_delete="CASCADE")
     account = ForeignKeyField(Account, on_delete="CASCADE")  # that asked for it
     is_session = BooleanField(default=False)
-    expires_at = InstantField[datetime]()
+    expires_at = InstantField[datetime](index=True)

@@ -10,6 +10,7 @@ from peewee import Query, fn
 from core.agent.model import Json
 from core.people.roles import Caller, Role
 from core.signals import Signal
+from core.sweeper import purge
 from models.agent import Exchange
 from models.people import Person
 from models.prepared import Prepared
@@ -80,7 +81,7 @@ def keep_briefly(agent: str) -> None:
 
 
 def sweep(now: datetime) -> None:
-    Exchange.delete().where(Exchange.expires_at <= now).execute()
+    purge(Exchange, Exchange.expires_at <= now)
 
 
 @Prepared

@@ -10,6 +10,7 @@ from peewee import Query
 from core.agent.model import Spend
 from core.options import Setting
 from core.people.roles import Role
+from core.sweeper import purge
 from models import scopes
 from models.agent import Usage
 from models.base import database
@@ -70,7 +71,7 @@ def hand_over(former: Person, heir: Person) -> None:
 
 
 def sweep(now: datetime) -> None:
-    Usage.delete().where(Usage.day < (now - KEPT).date().isoformat()).execute()
+    purge(Usage, Usage.day < (now - KEPT).date().isoformat())
 
 
 def _charge(owner: str, day: str, calls: int, tokens: int, microdollars: int) -> None:

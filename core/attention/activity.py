@@ -12,6 +12,7 @@ from core.errors import Refusal
 from core.memory import rights
 from core.people.roles import Caller
 from core.store import Topic, announce
+from core.sweeper import hourly, purge
 from models.attention import Activity
 from models.delivery import Card, Outbox
 from models.keys import keyring
@@ -131,5 +132,6 @@ def reconsider(person: Person, now: datetime) -> None:
     announce(Topic.ACTIVITY)
 
 
+@hourly
 def sweep(now: datetime) -> None:
-    Activity.delete().where(Activity.created_at < now - KEPT, Activity.is_told).execute()
+    purge(Activity, Activity.created_at < now - KEPT, Activity.is_told)

@@ -9,7 +9,8 @@ from typing import Any
 from peewee import Query, fn
 
 from core.delivery.chats import Place
-from models.delivery import Card
+from core.sweeper import hourly, purge
+from models.delivery import Card, Outbox
 from models.people import Chat, Person
 from models.prepared import Prepared
 
@@ -182,7 +183,13 @@ def move_on(place: Place, person: Person, *, sparing_answers: bool = False) -> N
 
 
 def sweep(now: datetime) -> None:
-    Card.delete().where(Card.shown_at < now - KEPT).execute()
+    purge(Card, Card.shown_at < now - KEPT)
+
+
+@hourly
+def sweep_unsent(_: datetime) -> None:
+    """A card whose message was deleted before it went out is never shown, and so would never grow old."""
+    purge(Card, Card.shown_at.is_null(), ~fn.EXISTS(Outbox.select().where(Outbox.card == Card.id)))
 
 
 def _stored(face: Face) -> dict[str, Any]:

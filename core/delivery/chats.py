@@ -6,6 +6,7 @@ from datetime import datetime
 from peewee import Query, fn
 
 from core.delivery.messages import Address
+from core.sweeper import WITH_KEYS, hourly, some
 from models import scopes
 from models.delivery import Outbox
 from models.keys import keyring
@@ -97,12 +98,13 @@ def empty(chat: Chat) -> Chat:
     return new
 
 
+@hourly
 def sweep(now: datetime) -> None:
     """Forget the address of someone who has no account, once nothing is on its way to them."""
     in_use = fn.EXISTS(Account.select().where(Account.chat == Chat.id)) | fn.EXISTS(
         Outbox.select().where(Outbox.chat == Chat.id)
     )
-    for chat in list(Chat.select().where(~Chat.is_group, ~Chat.opted_out, ~in_use)):
+    for chat in some(Chat.select().where(~Chat.is_group, ~Chat.opted_out, ~in_use), WITH_KEYS):
         erase(chat)
 
 

@@ -102,6 +102,12 @@ def mend(table: type[Queued], now: datetime) -> None:
         postpone(_first_in_lane.first(table, headless.lane), now)
 
 
+def sweep(now: datetime) -> None:
+    """A row that went with a person, a chat or an agent may have been the head of its lane."""
+    for table in TABLES:
+        mend(table, now)
+
+
 def has_work(table: type[Queued], channel: str, by: datetime) -> bool:
     """Whether a row is being worked on, or will be ready `by` then."""
     at_hand = table.claim.is_null(False) | (table.ready_at <= by)

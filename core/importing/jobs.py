@@ -12,6 +12,7 @@ from core.people.roles import Caller
 from core.schedule import control, holds, tasks
 from core.schedule.tasks import Draft, Kind, State
 from core.schedule.timing import Schedule
+from core.sweeper import purge
 from models.importing import ImportedJob
 from models.keys import keyring
 from models.schedule import Task
@@ -91,7 +92,7 @@ def make_task_again(caller: Caller, task_id: str, title: str, *, ledger_only: bo
 
 
 def sweep(now: datetime) -> None:
-    ImportedJob.delete().where(ImportedJob.task.is_null(), ImportedJob.imported_at < now - REMEMBERED).execute()
+    purge(ImportedJob, ImportedJob.task.is_null(), ImportedJob.imported_at < now - REMEMBERED)
 
 
 def _imported(caller: Caller) -> Any:

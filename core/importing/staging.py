@@ -21,6 +21,7 @@ from core.people.roles import Caller
 from core.recall import choices
 from core.schedule import upkeep
 from core.store import Topic, announce
+from core.sweeper import some
 from models.importing import Staged
 from models.keys import keyring
 from models.people import Chat, Person
@@ -118,9 +119,10 @@ def undo(caller: Caller, ids: Sequence[str], now: datetime) -> int:
 
 
 def sweep(now: datetime) -> None:
-    expired = Staged.expires_at < now
-    Staged.delete().where(expired, (Staged.state == State.WAITING) | Staged.content.is_null()).execute()
-    _blank(expired, now)
+    if rows := some(Staged.select(Staged.id).where(Staged.expires_at < now)):
+        expired = Staged.id.in_([row.id for row in rows])
+        Staged.delete().where(expired, (Staged.state == State.WAITING) | Staged.content.is_null()).execute()
+        _blank(expired, now)
 
 
 @rights.forgotten.connect

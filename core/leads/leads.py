@@ -3,7 +3,7 @@
 from dataclasses import asdict, dataclass
 from datetime import datetime, timedelta
 
-from peewee import Query
+from peewee import Query, fn
 
 from core.agent.model import Json
 from core.agent.pool import Pool
@@ -12,6 +12,7 @@ from core.errors import Refusal
 from core.learning import switches
 from core.people.roles import Caller
 from core.store import Topic, announce
+from core.sweeper import purge
 from models.attention import Activity, Lead
 from models.keys import keyring
 from models.people import Person
@@ -84,8 +85,8 @@ def stop_unjudgeable(person: Person, pool: Pool) -> list[Quest]:
 
 
 def sweep(_: datetime) -> None:
-    untold = Activity.select(Activity.subject).where(~Activity.is_told)
-    Lead.delete().where(Lead.next_at.is_null(), Lead.id.not_in(untold)).execute()
+    untold = Activity.select().where(Activity.subject == Lead.id, ~Activity.is_told)
+    purge(Lead, Lead.next_at.is_null(), ~fn.EXISTS(untold))
 
 
 def _reading(quest: Quest) -> tuple[str, Json, str]:

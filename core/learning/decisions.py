@@ -2,15 +2,15 @@
 
 from datetime import datetime, timedelta
 
-from peewee import Query, fn
+from peewee import fn
 
 from core.memory.values import KEY
 from core.people.roles import Caller
 from core.store import Topic, announce
+from core.sweeper import purge
 from models.keys import keyring
 from models.learning import Decision
 from models.people import Person
-from models.prepared import Prepared
 
 MOST = 300
 KEPT = timedelta(days=365)
@@ -33,9 +33,4 @@ def clear(person: Person) -> None:
 
 
 def sweep(now: datetime) -> None:
-    _expire.run(now - KEPT)
-
-
-@Prepared
-def _expire(before: datetime) -> Query:
-    return Decision.delete().where(Decision.at < before)
+    purge(Decision, Decision.at < now - KEPT)

@@ -18,6 +18,7 @@ from core.memory.values import KEY
 from core.people.roles import Caller
 from core.schedule import upkeep
 from core.signals import Signal
+from core.sweeper import some
 from models.keys import keyring
 from models.learning import LearnedFact
 from models.people import Chat, Person
@@ -129,7 +130,7 @@ def stale_at(count: int, seen_at: datetime) -> datetime:
 
 
 def sweep(now: datetime) -> None:
-    ending = _ending.rows(now)
+    ending = some(LearnedFact.select().where(LearnedFact.expires_at <= now))
     for row in ending:
         row.delete_instance()
     for person in {row.person for row in ending if row.is_confirmed}:
@@ -163,11 +164,6 @@ def _reconcile(owner: Person | Chat, now: datetime) -> None:
 @Prepared
 def _of(person: str) -> Query:
     return LearnedFact.select().where(LearnedFact.person == person).order_by(-LearnedFact.updated_at, LearnedFact.id)
-
-
-@Prepared
-def _ending(now: datetime) -> Query:
-    return LearnedFact.select().where(LearnedFact.expires_at <= now)
 
 
 @Prepared

@@ -13,6 +13,7 @@ from core.learning.switches import Source
 from core.memory import rights
 from core.memory.values import KEY
 from core.store import Topic, announce
+from core.sweeper import purge
 from models.keys import keyring
 from models.learning import Observation
 from models.people import Person
@@ -84,7 +85,7 @@ def drop(person: Person, is_unwanted: Callable[[Seen], object], now: datetime) -
 
 
 def sweep(now: datetime) -> None:
-    _expire.run(now)
+    purge(Observation, Observation.expires_at <= now)
 
 
 @switches.changed.connect
@@ -109,8 +110,3 @@ def _forget(person: Person, spellings: re.Pattern[str]) -> None:
 def _trim(person: str) -> Query:
     newest = Observation.select(Observation.id).where(Observation.person == person).order_by(-Observation.at)
     return Observation.delete().where(Observation.person == person, Observation.id.not_in(newest.limit(MOST)))
-
-
-@Prepared
-def _expire(now: datetime) -> Query:
-    return Observation.delete().where(Observation.expires_at <= now)

@@ -7,6 +7,7 @@ from peewee import Query
 
 from core.learning import lines
 from core.memory.values import KEY
+from core.sweeper import purge
 from models.base import new_id
 from models.keys import keyring
 from models.learning import Rejection
@@ -45,7 +46,7 @@ def is_off_limits(person: Person, text: str) -> bool:
 
 
 def sweep(now: datetime) -> None:
-    _expire.run(now)
+    purge(Rejection, Rejection.expires_at <= now)
 
 
 def _matching(person: Person, line: str) -> list[Rejection]:
@@ -67,8 +68,3 @@ def _marks(salt: str, terms: Iterable[str]) -> set[str]:
 @Prepared
 def _of(person: str) -> Query:
     return Rejection.select().where(Rejection.person == person).order_by(-Rejection.expires_at)
-
-
-@Prepared
-def _expire(now: datetime) -> Query:
-    return Rejection.delete().where(Rejection.expires_at <= now)

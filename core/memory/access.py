@@ -9,6 +9,7 @@ from core.memory import organization, values
 from core.memory.values import Memory
 from core.people import roles, roster
 from core.people.roles import Caller
+from core.sweeper import purge
 from models.agent import Agent
 from models.keys import INSTALL, keyring
 from models.memory import Grant, Value, Viewing
@@ -76,7 +77,7 @@ def record(admin: Person) -> list[Look]:
 
 
 def sweep(now: datetime) -> None:
-    Viewing.delete().where(Viewing.at < now - KEPT).execute()
+    purge(Viewing, Viewing.at < now - KEPT)
 
 
 def _look(row: Viewing) -> Look:

@@ -7,6 +7,7 @@ from datetime import datetime
 from core.agent.history import KEPT_BRIEFLY
 from core.delivery import lanes
 from core.people.roles import Caller
+from core.sweeper import some
 from models.agent import Agent
 from models.memory import Capture
 from models.people import Person
@@ -79,10 +80,9 @@ def finish(row: Capture, now: datetime) -> None:
 
 
 def sweep(now: datetime) -> None:
-    for row in list(Capture.select().where(Capture.created_at <= now - KEPT_BRIEFLY)):
+    waiting = Capture.state.in_([lanes.PENDING, AWAITING_CONSENT])
+    for row in some(Capture.select().where(waiting, Capture.created_at <= now - KEPT_BRIEFLY)):
         finish(row, now)
-    # A row that went with its chat or its agent may have been the head of its lane.
-    lanes.mend(Capture, now)
 
 
 def _awaiting(person: Person, agent: Agent) -> list[Capture]:

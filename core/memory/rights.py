@@ -4,6 +4,8 @@ import re
 from collections.abc import Sequence
 from datetime import datetime, timedelta
 
+from peewee import fn
+
 from core.delivery import outbox
 from core.errors import Refusal
 from core.memory import capture, quotes, reading, spellings, values
@@ -11,6 +13,7 @@ from core.memory.values import Memory, Origin, Statement
 from core.people.roles import Caller, Role
 from core.signals import Signal
 from core.store import Topic, announce
+from core.sweeper import hourly, purge
 from models.agent import Exchange
 from models.delivery import Card, Outbox
 from models.people import Chat, Person
@@ -86,8 +89,16 @@ def clear_conversation(person: Person, now: datetime) -> None:
 
 def sweep(now: datetime) -> None:
     """Cards can hold what was said, so these go as a guest's conversation does."""
-    of_guests = Card.person.in_(Person.select(Person.id).where(Person.role == Role.GUEST)) & Card.subject.is_null()
-    Card.delete().where(Card.subject.startswith(_SUBJECT) | of_guests, Card.shown_at < now - CARDS_KEPT).execute()
+    of_memory = Card.subject.between(_SUBJECT, f"{_SUBJECT}~")  # unlike LIKE, a range can use the index
+    purge(Card, of_memory, Card.shown_at < now - CARDS_KEPT)
+
+
+@hourly
+def sweep_guests(now: datetime) -> None:
+    """An hour early, so that none is kept for longer than was said."""
+    of_guests = Card.person.in_(Person.select(Person.id).where(Person.role == Role.GUEST))
+    is_old = Card.shown_at < now - CARDS_KEPT + timedelta(hours=1)
+    purge(Card, of_guests, fn.COALESCE(Card.subject, "") == "", is_old)  # by the index of people, not of subjects
 
 
 def _spellings(memories: Sequence[Memory]) -> re.Pattern[str]:

@@ -12,6 +12,7 @@ from core.memory import consent, quotes, reading, schemas
 from core.memory.fields import Field, Type
 from core.people.roles import Caller
 from core.store import Topic, announce
+from core.sweeper import purge
 from models.agent import Agent
 from models.keys import keyring
 from models.memory import Value
@@ -130,7 +131,7 @@ def after_merge(person: Person) -> None:
 
 
 def sweep(now: datetime) -> None:
-    quotes.delete_values(_expired.rows(now))
+    purge(Value, Value.expires_at <= now)
 
 
 def _store(person: Person, agent: Agent, field: Field, statement: Statement, said_at: datetime) -> Memory:

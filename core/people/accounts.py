@@ -9,6 +9,7 @@ from core.delivery import chats
 from core.delivery.chats import Place
 from core.delivery.messages import Address, Author
 from core.people.roles import Role
+from core.sweeper import WITH_KEYS, hourly, some
 from models.base import new_id
 from models.keys import INSTALL, keyring
 from models.people import Account, Chat, Person
@@ -86,9 +87,10 @@ def direct_places(person: Person) -> list[Place]:
     return [Place(account.chat) for account in of(person)]
 
 
+@hourly
 def sweep(now: datetime) -> None:
     waiting = Account.select().where(Account.standing == Standing.WAITING, Account.seen_at < now - STRANGERS_KEPT)
-    for account in list(waiting):
+    for account in some(waiting, WITH_KEYS):
         chat = account.chat
         account.delete_instance()
         chats.erase(chat)

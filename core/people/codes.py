@@ -8,6 +8,7 @@ from core.delivery.chats import Place
 from core.delivery.messages import Author
 from core.people import accounts, linking, roles, tally
 from core.people.roles import Caller, Role
+from core.sweeper import purge
 from models.keys import keyring
 from models.people import Account, Chat, Code, Person
 
@@ -88,7 +89,7 @@ def redeem_link(code: Code, channel: str, author: Author, now: datetime) -> tupl
 
 
 def sweep(now: datetime) -> None:
-    Code.delete().where(Code.expires_at <= now).execute()
+    purge(Code, Code.expires_at <= now)
 
 
 def _issue(issuer: Person, role: str, expires_at: datetime, chat: Chat | None = None) -> str:

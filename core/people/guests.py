@@ -13,6 +13,7 @@ from core.people import accounts, reach, roles
 from core.people.accounts import Standing
 from core.people.admission import OPEN
 from core.people.roles import Caller, Role
+from core.sweeper import WITH_KEYS, hourly, some
 from models.agent import Agent
 from models.keys import keyring
 from models.memory import Consent, Value
@@ -100,17 +101,15 @@ def release(guest: Person) -> None:
     Handover.delete().where(Handover.person == guest).execute()
 
 
+@hourly
 def sweep(now: datetime) -> None:
     lately = Account.select(Account.person).join(Chat).where(Chat.heard_at > now - KEPT, Account.person.is_null(False))
     has_tasks = Task.select().where((Task.person == Person.id) | (Task.recipient == Person.id))
     has_memory = Value.select().where(Value.person == Person.id)
     said_no = Consent.select().where(Consent.person == Person.id, ~Consent.answer)
     walked_in = Person.select().join(Account).where(Account.standing == Standing.WALK_IN, Account.seen_at < now - KEPT)
-    for guest in list(
-        walked_in.where(
-            Person.id.not_in(lately), ~fn.EXISTS(has_tasks), ~fn.EXISTS(has_memory), ~fn.EXISTS(said_no)
-        ).distinct()
-    ):
+    gone = walked_in.where(Person.id.not_in(lately), *(~fn.EXISTS(rows) for rows in (has_tasks, has_memory, said_no)))
+    for guest in some(gone.distinct(), WITH_KEYS):
         for account in accounts.of(guest):
             account.delete_instance()
             chats.empty(account.chat)

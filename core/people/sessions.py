@@ -14,6 +14,7 @@ from core.errors import Refusal
 from core.people import admission
 from core.people.accounts import Standing
 from core.people.roles import Caller
+from core.sweeper import purge
 from models.keys import keyring
 from models.people import Account, Person
 from models.web import Login
@@ -67,7 +68,7 @@ def end_all(person: Person) -> None:
 
 
 def sweep(now: datetime) -> None:
-    Login.delete().where(Login.expires_at <= now).execute()
+    purge(Login, Login.expires_at <= now)
 
 
 def _issue(account: Account, expires_at: datetime, *, is_session: bool) -> str:

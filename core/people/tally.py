@@ -2,6 +2,7 @@
 
 from datetime import datetime, timedelta
 
+from core.sweeper import purge
 from models import scopes
 from models.people import Tally
 
@@ -25,4 +26,4 @@ def add(what: str, window: timedelta, now: datetime) -> int:
 
 
 def sweep(now: datetime) -> None:
-    Tally.delete().where(Tally.resets_at <= now).execute()
+    purge(Tally, Tally.resets_at <= now)

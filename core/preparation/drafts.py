@@ -6,6 +6,8 @@ from datetime import datetime, timedelta
 from enum import StrEnum
 from typing import Any
 
+from peewee import fn
+
 from core.agent.pool import Pool
 from core.agent.spending import Meter
 from core.attention import activity
@@ -19,6 +21,7 @@ from core.preparation import desk
 from core.preparation.openings import Kind, Opening
 from core.projects import files, goals, projects
 from core.store import Topic, announce
+from core.sweeper import hourly
 from models.delivery import Card
 from models.keys import keyring
 from models.people import Person
@@ -190,13 +193,17 @@ def delete(draft: Draft, now: datetime) -> None:
     announce(Topic.WORK)
 
 
+@hourly
 def sweep(now: datetime) -> None:
-    def older_than(days: int) -> Any:
-        return Draft.created_at < now - timedelta(days=days)
-
-    for person in list(Person.select().join(Draft).where(older_than(min(switches.RETENTIONS))).distinct()):
-        for draft in list(Draft.select().where(Draft.person == person, older_than(switches.RETENTION.get(person)))):
-            delete(draft, now)
+    """Each person's period is sealed, so it is read here for those whose oldest draft may be past it."""
+    aged = Draft.created_at < now - timedelta(days=min(switches.RETENTIONS))
+    owners = Person.select(Person, fn.MIN(Draft.created_at).alias("oldest")).join(Draft).where(aged).group_by(Person.id)
+    people: list[Any] = list(owners.objects())
+    for person in people:
+        limit = now - timedelta(days=switches.RETENTION.get(person))
+        if person.oldest < limit:
+            for draft in list(Draft.select().where(Draft.person == person, Draft.created_at < limit)):
+                delete(draft, now)
 
 
 @events.changed.connect

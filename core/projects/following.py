@@ -17,6 +17,7 @@ from core.poller import Poller
 from core.projects import goals, times
 from core.projects.sheet import clipped
 from core.store import Store, Topic, announce
+from core.sweeper import purge
 from models.projects import Excerpt, FollowedThread, Goal
 
 if TYPE_CHECKING:
@@ -63,7 +64,7 @@ def unfollow(goal: Goal) -> bool:
 
 
 def sweep(now: datetime) -> None:
-    Excerpt.delete().where(Excerpt.kept_at <= now - KEPT).execute()
+    purge(Excerpt, Excerpt.kept_at <= now - KEPT)
 
 
 @dataclass(frozen=True)

@@ -10,12 +10,14 @@ from core.memory import rights
 from core.projects import projects, sessions
 from core.projects.evidence import Standing
 from core.schedule import upkeep
+from core.sweeper import hourly
 from models.people import Chat, Person
 from models.projects import Goal, Project, WorkSession
 
 UNDO_WITHIN = timedelta(days=1)
 
 
+@hourly
 def sweep(now: datetime) -> None:
     Project.update(previous=None).where(
         Project.previous.is_null(False), Project.changed_at < now - UNDO_WITHIN

@@ -13,6 +13,7 @@ from core.recall import choices, history, scrubbing
 from core.recall.cache import cache
 from core.recall.scrubbing import END_OF_TIME, LONG_AGO
 from core.schedule import upkeep
+from core.sweeper import some
 from models.agent import Exchange
 from models.memory import Value
 from models.people import Chat, Person
@@ -47,8 +48,9 @@ def clear(caller: Caller, now: datetime) -> None:
 def sweep(now: datetime) -> None:
     """An import expires all at once. It is out of every search from then on, and is deleted a part at a time."""
     history.remove(_expired.rows(now))
-    for value in _expired_values.rows(now):
+    for value in some(Value.select().where(Value.expires_at <= now)):
         _remove_source_of(value)
+        value.delete_instance()
 
 
 def _remove_source_of(value: Value) -> None:
@@ -97,8 +99,3 @@ def _limit(days: int, now: datetime) -> datetime:
 @Prepared
 def _expired(now: datetime) -> Query:
     return Passage.select().where(Passage.expires_at <= now).limit(scrubbing.AT_ONCE)
-
-
-@Prepared
-def _expired_values(now: datetime) -> Query:
-    return Value.select().where(Value.expires_at <= now)

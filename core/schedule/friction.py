@@ -7,6 +7,7 @@ from datetime import datetime, timedelta
 from core.people.roles import Caller, Role
 from core.schedule import tasks
 from core.schedule.tasks import Kind
+from core.sweeper import purge
 from models.schedule import Proposal, Task
 
 IN_A_ROW = 3
@@ -68,7 +69,7 @@ def close(proposal: Proposal, now: datetime) -> None:
 
 
 def sweep(now: datetime) -> None:
-    Proposal.delete().where(Proposal.expires_at <= now).execute()
+    purge(Proposal, Proposal.expires_at <= now)
 
 
 def _alike(one: str, other: str) -> bool:

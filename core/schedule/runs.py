@@ -16,6 +16,7 @@ from core.redaction import without_secrets
 from core.schedule.tasks import Kind, State
 from core.signals import Signal
 from core.store import after_commit
+from core.sweeper import purge
 from models.base import new_id
 from models.people import Person
 from models.schedule import Routine, Run, Task
@@ -26,6 +27,7 @@ FRESH_FOR = timedelta(minutes=15)  # a scheduled run that could not start by the
 MOST_WAITING = 10  # runs of one task or routine that were asked for and have not ended
 LONGEST_OUTCOME = 16_000
 KEPT = 5_000  # entries, for each person or group
+KEPT_FOR = timedelta(days=365)
 SHOWN, SHOWN_FOR = 200, timedelta(days=30)
 TOO_LATE = "Its time passed while Troth couldn't run it."
 BUILT_IN = "Troth"  # the runner of what needs no agent
@@ -164,6 +166,10 @@ def get(caller: Caller, run_id: str) -> Run:
 
 def ended_as(caller: Caller, statuses: Sequence[Status], since: datetime) -> list[Run]:
     return list(_visible(caller).where(Run.state.in_(statuses), Run.created_at > since).order_by(Run.serial))
+
+
+def sweep(now: datetime) -> None:
+    purge(Run, Run.state.in_(list(Status)), Run.created_at < now - KEPT_FOR)
 
 
 def _of(task: Task, trigger: Trigger, starter: Person | None = None) -> Run:

@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterator, Sequence
 from contextlib import closing, contextmanager
 from pathlib import Path
 
-from peewee import PeeweeException, SqliteDatabase
+from peewee import PeeweeException
 from playhouse.migrations import Runner
 
 from models import fitness, master_key
@@ -67,7 +67,7 @@ def looking(home: Path, configured_key: str | None, url: str = "", *, beside_wri
     path, connect = home / FILE, _read_beside_writer if beside_writer else _peek
     _, is_current = inspect(path, master_key.find(home, configured_key, may_create=False), connect, whole=True)
 
-    class Reader(SqliteDatabase):
+    class Reader(Sqlite):
         def _connect(self) -> sqlite3.Connection:
             return connect(path)
 

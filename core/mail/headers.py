@@ -1,14 +1,16 @@
 """Reading headers that anyone may have written. Python's parsers are slow or raise on some, so each is cut short."""
 
 import re
-from email import errors, policy
+from email import errors, message_from_bytes, policy
 from email.message import Message
 from email.parser import BytesHeaderParser
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from core.mail import addresses
 
 _LONGEST = 2_000
+_LONGEST_OF_CONTENT = 4_000  # a file's name may take nine characters for each of its own
+_DEEPEST = 30
 _LARGEST_HEAD = 256 * 1024
 _END = re.compile(rb"\n\r?\n")
 _ID = re.compile(r"<[!-;=?-~]{1,900}>")
@@ -20,10 +22,35 @@ class Sender(NamedTuple):
     name: str
 
 
+class _Policy(policy.Compat32):
+    def header_source_parse(self, sourcelines: list[str]) -> tuple[str, str]:
+        """Python takes quadratic time over a header's parameters, and reads those of each part."""
+        name, value = super().header_source_parse(sourcelines)
+        return name, value[:_LONGEST_OF_CONTENT] if name.lower().startswith("content-") else value
+
+
+class _Part(Message):
+    depth = 0
+
+    def attach(self, payload: Any) -> None:
+        payload.depth = self.depth + 1
+        if payload.depth > _DEEPEST:
+            raise RecursionError
+        super().attach(payload)
+
+
+def parsed(raw: bytes) -> Message:
+    """A whole mail. Of one whose parts are nested past all reason, only the headers."""
+    try:
+        return message_from_bytes(raw, _Part, policy=_Policy())
+    except RecursionError:
+        return split(raw)[0]
+
+
 def split(raw: bytes) -> tuple[Message, bytes]:
     """A mail's headers, and its body unread. Headers longer than any server passes on count as none."""
     head, *body = _END.split(raw, maxsplit=1)
-    return BytesHeaderParser().parsebytes(head if len(head) <= _LARGEST_HEAD else b""), b"".join(body)
+    return BytesHeaderParser(policy=_Policy()).parsebytes(head if len(head) <= _LARGEST_HEAD else b""), b"".join(body)
 
 
 def unfolded(value: str) -> str:

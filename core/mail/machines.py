@@ -1,7 +1,6 @@
 """Mail that no person wrote. It is never answered, but a bounce says what became of a message of Troth's."""
 
 import re
-from email import message_from_bytes
 from email.message import Message
 
 from core.delivery.errors import RejectedError, SendError, UnreachableError
@@ -43,7 +42,7 @@ def bounce(head: Message, raw: bytes) -> Report | None:
     text = raw.decode(errors="replace")
     returned = [found[1] for found in _RETURNED_ID.finditer(text)] + headers.ids(head, "in-reply-to")
     own = next(filter(None, map(addresses.OWN_ID.fullmatch, returned)), None)
-    if own is None or (account := _failure(message_from_bytes(raw), text)) is None:
+    if own is None or (account := _failure(headers.parsed(raw), text)) is None:
         return None
     codes = [code for code in STATUS.findall(account) if not code.endswith(".0.0")]
     return Report(own["message"], 0, Sent(own[0], fate=Fate.RELAYED), refusal("the mail came back", *codes[:1]))

@@ -2,7 +2,6 @@
 
 from dataclasses import dataclass
 from datetime import datetime
-from email import message_from_bytes
 from email.message import Message
 
 from core.mail import headers, subjects
@@ -34,7 +33,7 @@ def of(mail_id: str, opening: Opening, longest: int, *, own_words: bool) -> Lett
     head, _ = headers.split(opening.raw)
     subject = _field(head, "subject")
     try:
-        contents = parts.contents(message_from_bytes(opening.raw))
+        contents = parts.contents(headers.parsed(opening.raw))
         files = tuple(headers.decoded(one.get_filename() or "")[:100] for one in contents.files[:_MOST_FILES])
         written, signature = contents.lines, "" if own_words else contents.page.signature
         if own_words and subjects.is_reply(subject):

@@ -2,7 +2,6 @@
 
 from dataclasses import replace
 from datetime import UTC, datetime, timedelta
-from email import message_from_bytes
 from email.message import Message
 from email.utils import parsedate_to_datetime
 
@@ -21,7 +20,7 @@ _MOST_ATTACHED_MAILS = 10
 
 
 def read(raw: bytes, sender: Sender, arrived_at: datetime) -> Incoming:
-    mail = message_from_bytes(raw)
+    mail = headers.parsed(raw)
     said = _said(mail, sender)
     button = subjects.chosen(_subject(mail))
     is_only_a_choice = button and said == Said(subjects.topic(_subject(mail))) and not _is_answer(mail)

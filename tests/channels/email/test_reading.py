@@ -287,3 +287,14 @@ def test_a_damaged_mail_is_still_read(path, damage):
 )
 def test_html_past_all_reason_is_cut_short(tail):
     assert said_in_html(f"<p>hello</p>{tail}").text == "hello"
+
+
+def test_a_header_with_endless_parameters_is_cut_short():
+    raw = b"Content-Type: multipart/mixed; boundary=b\n\n--b\nContent-Type: text/plain" + b";" * 2**21 + b"\n\nhello"
+    assert read(raw).content.text == "hello"
+
+
+def test_of_a_mail_that_is_nested_past_all_reason_the_body_is_an_unreadable_file():
+    opening = "".join(f"Content-Type: multipart/mixed; boundary=b{depth}\n\n--b{depth}\n" for depth in range(2_000))
+    found = read(f"Subject: hello\n{opening}\nlost".encode()).content
+    assert (found.text, [one.size for one in found.attachments]) == ("hello", [0])

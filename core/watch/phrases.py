@@ -14,7 +14,7 @@ from core.watch.spec import COMPARISONS, Spec, Test, Wish
 
 LONGEST = 3_000
 _OPENING = re.compile(r"(?i)(?:(?:hey|hi|ok|okay|please|pls|troth|also|and|(?:can|could|would|will) you)[,.!]? )*")
-_CLOSING = re.compile(r"(?i)(?:[,.!?]{0,3} (?:please|pls|thanks|thank you|thx))*[ .!?]*\Z")
+_CLOSING = re.compile(r"(?i)(?:[,.!?]{0,3} (?:please|pls|thanks|thank you|thx)){1,4}\Z")
 _TELL = (
     r"(?:(?:tell?|ping|alert|notify|message|text|warn|nudge|remind|update|buzz|dm|(?P<mail>e-?mail)) (?:me|us)"
     r"|lmk|let (?:me|us) know|(?:send|give) (?:me|us) an? (?:alert|message|ping|notification|shout|heads-up)"
@@ -89,7 +89,7 @@ def read(text: str, *, command: bool = False) -> Wish | None:
     if len(text) > LONGEST:
         return None
     masked = Masked(text)
-    words = _CLOSING.sub("", masked.text[_OPENING.match(masked.text).end() :])  # type: ignore[union-attr]
+    words = _CLOSING.sub("", _OPENING.sub("", masked.text, count=1).rstrip(" .!?"))
     for request in [words, *[f"watch {words}", f"tell me when {words}", f"tell me {words}"] * command]:
         if wish := _with_work(request, masked) or _request(request, masked):
             return wish

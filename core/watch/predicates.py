@@ -102,6 +102,7 @@ _NOT_LITERAL = re.compile(
     r"|\b(?:at \d|tomorrow\Z|every \w+)"
 )
 _MOST_BARE_WORDS = 8
+_LONGEST_CUE = 20  # characters before a quotation that can say what it is
 
 
 class Masked:
@@ -128,7 +129,7 @@ class Masked:
         return re.sub(rf"{QUOTED}|§", lambda found: self._named if found[0] == "§" else quotation(found), text)
 
     def _mask(self, found: re.Match[str]) -> str:
-        before = found.string[: found.start()]
+        before = found.string[max(found.start() - _LONGEST_CUE, 0) : found.start()]
         named = None if self.source or (_SOUGHT.search(before) and found["quoted"]) else _name(found, before)
         if named is None:
             self._quotations.append(found[0])

@@ -5,6 +5,7 @@ import re
 from core.watch import phrases
 from core.watch.spec import Wish
 
+LONGEST = 1_000
 _OPENING = r"(?:(?:hey|hi|ok|so|please|pls|(?:can|could) you)[,.!]? )*"
 _AS_CLAUSES = (
     (r"(?:check|see|look) (?:if|whether) (.+)", r"\1"),
@@ -26,7 +27,9 @@ _AWAITS = re.compile(
 
 def wish_in(question: str) -> Wish | None:
     """If it names what to read."""
-    asked = re.sub(r"(?i)(?:,? (?:yet|now|again|already|please))*[ ?!.]*\Z", "", " ".join(question.split()))
+    if len(question) > LONGEST:
+        return None
+    asked = re.sub(r"(?i)(?:,? (?:yet|now|again|already|please))*\Z", "", " ".join(question.split()).rstrip(" ?!."))
     for form, clause in _AS_CLAUSES:
         found = re.fullmatch(_OPENING + form, asked.replace("’", "'"), re.IGNORECASE)
         if found and (wish := phrases.read(f"tell me when {found.expand(clause)}")):
@@ -36,4 +39,4 @@ def wish_in(question: str) -> Wish | None:
 
 def awaits_something(question: str) -> bool:
     """As "is SOL above $100 yet?" does, and "what's the weather?" doesn't."""
-    return bool(_AWAITS.match(question))
+    return bool(_AWAITS.match(question[:LONGEST]))

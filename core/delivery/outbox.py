@@ -61,7 +61,7 @@ def post(
 
     With `tried`, the chats that have failed it so far, it may go to another chat of theirs if this one fails.
     """
-    if message.once is not None and Outbox.select().where(Outbox.once == message.once).exists():
+    if message.once is not None and _with_key.scalar(message.once):
         return None
     card = message.face and cards.create(place, message.face, person, prompted=message.prompted)
     buttons = message.face.buttons if message.face else ()
@@ -195,7 +195,7 @@ def redirect(row: Outbox, place: Place, now: datetime) -> None:
 
 def withdraw(series: str, now: datetime) -> datetime | None:
     """Take back a schedule's undelivered messages, and return when the oldest was due. One on its way is let go."""
-    rows = list(Outbox.select().where(Outbox.series == series, Outbox.state.in_(UNSENT), Outbox.claim.is_null()))
+    rows = _unsent_of.rows(series)
     for row in rows:
         discard(row, now)
     return min((row.due_at for row in rows if row.due_at), default=None)
@@ -259,6 +259,16 @@ def _sent_before(state: Fate, moment: datetime) -> list[Outbox]:
 def _recent_refs(chat: Chat) -> frozenset[str]:
     rows = Outbox.select().where(Outbox.chat == chat, Outbox.refs.is_null(False)).order_by(Outbox.created_at.desc())
     return frozenset(ref for row in rows.limit(100) for ref in readable(row, "refs"))
+
+
+@Prepared
+def _with_key(once: str) -> Query:
+    return Outbox.select(Outbox.id).where(Outbox.once == once)
+
+
+@Prepared
+def _unsent_of(series: str) -> Query:
+    return Outbox.select().where(Outbox.series == series, Outbox.state.in_(UNSENT), Outbox.claim.is_null())
 
 
 @Prepared

@@ -21,7 +21,7 @@ async def check(settings: Settings) -> list[Finding]:
     nearest = next(one for one in (home, *home.parents) if one.exists())
     if not (nearest.is_dir() and os.access(nearest, os.W_OK | os.X_OK)):
         return [fault(f"This user can't write in {nearest}. Run this as Troth's own user, or change TROTH_HOME")]
-    found = [*(_access(home) if home.exists() else []), *_room(home, nearest)]
+    found = [*(_access(home) if home.exists() else []), *_room(home, nearest), *_leftovers(home)]
     is_there = "is private, and" if home.exists() else "is made at the first start. It"
     return found or [ok(f"{home} {is_there} has {_size(shutil.disk_usage(nearest).free)} free.")]
 
@@ -45,6 +45,14 @@ def _room(home: Path, nearest: Path) -> Iterator[Finding]:
         yield fault(problem[0].upper() + problem[1:])
     elif free < max(_ROOMY, database.stat().st_size if database.exists() else 0):
         yield note(f"Only {_size(free)} is free on the disk. An upgrade or a restore may need more.")
+
+
+def _leftovers(home: Path) -> Iterator[Finding]:
+    """No sweep takes these, as they may be someone's only way back."""
+    for path in sorted(home.glob("replaced-*")):
+        yield note(f"{path} is the data from before a restore, which erasing doesn't reach. Delete it when you can.")
+    for path in sorted(home.glob("retired-*.key")):
+        yield note(f"{path} opens your older backups. Move it somewhere apart from them, and off this machine.")
 
 
 def _size(count: int) -> str:

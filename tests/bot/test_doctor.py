@@ -3,6 +3,7 @@ import re
 import shutil
 import sqlite3
 from contextlib import closing
+from functools import partial
 from types import SimpleNamespace
 
 import pytest
@@ -118,6 +119,28 @@ async def test_as_in_health_a_blocked_bot_is_no_fault_and_nothing_is_changed(wor
     notes = await examine(world, capsys, "note")
     assert any("Messages not sent on telegram: 1, as the bot is blocked" in note for note in notes)
     assert world.stored_bytes() == before
+
+
+async def test_it_finds_reminders_that_a_running_troth_leaves_overdue(world, capsys, monkeypatch):
+    await world.ask("remind me tomorrow to stretch")
+    await world.stop()
+    world.sql("UPDATE task SET next_at = 1")
+    assert "Troth isn't running to send them" in (await examine(world, capsys))[0]
+    monkeypatch.setattr(doctor.data, "SECOND_LOOK", 0)
+    monkeypatch.setattr(doctor.data, "_tasks", partial(_as_if_served, doctor.data._tasks))
+    assert "long overdue, and none is being taken" in (await examine(world, capsys))[0]
+
+
+def _as_if_served(check, now, **_):
+    return check(now, is_served=True)
+
+
+@pytest.mark.parametrize(("status", "said"), [(421, "changes the Host header"), (502, "status 502"), (None, "is well")])
+async def test_it_tries_the_public_address(world, status, said):
+    proxy = await world.add(serve_site)
+    proxy.pages = {"/login": status}
+    settings = Settings.load(world.env | {"TROTH_PUBLIC_URL": proxy.url if status else world.web})
+    assert said in (await doctor.server.check(settings))[-1].text
 
 
 async def test_it_works_beside_a_running_troth(real):

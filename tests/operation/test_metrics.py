@@ -65,4 +65,7 @@ async def test_they_count_what_happens_for_whoever_has_the_token(world):
         ("troth_problems",): 0,
     }
     assert {key: samples(text).get(key) for key in expected} == expected
+    documented = re.findall(r"troth_\w+", (ROOT / "docs" / "operating.md").read_text())
+    offered = re.findall(r"^# TYPE (troth_\w+)", text, re.MULTILINE)
+    assert {name.removesuffix("_bucket") for name in documented} == set(offered)
     assert not re.search(f'quokka|"{ONE}"|[0-9a-f]{{20}}', text)

@@ -8,21 +8,29 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any, Generic, ParamSpec
 
-from peewee import ColumnBase, Context, DatabaseProxy, Insert, Model, Query
+from peewee import (
+    BigIntegerField,
+    ColumnBase,
+    Context,
+    DatabaseProxy,
+    ForeignKeyField,
+    Insert,
+    IntegerField,
+    Query,
+    TextField,
+)
 
 from models import scopes
 
 P = ParamSpec("P")
 database = DatabaseProxy()
+_AS_IS = (TextField, IntegerField, BigIntegerField, ForeignKeyField)  # the driver gives what peewee would
 
 
 @dataclass(frozen=True)
 class _Parameter:
     index: int
     convert: Callable[[Any], Any] | None
-
-    def fill(self, arguments: tuple[Any, ...]) -> Any:
-        return self.convert(arguments[self.index]) if self.convert else arguments[self.index]
 
 
 class _Slot(ColumnBase):
@@ -36,56 +44,70 @@ class _Slot(ColumnBase):
         return ctx.value(_Parameter(self._index, ctx.state.converter), converter=False)
 
 
+class _Statement:
+    def __init__(self, query: Any) -> None:
+        self.query = query
+        self._sql, self._values = query.sql()
+        self._slots = [
+            (at, each.index, each.convert) for at, each in enumerate(self._values) if type(each) is _Parameter
+        ]
+        self._names = query.model._meta.sorted_field_names
+        self._readers = [
+            (one.name, one.python_value) for one in query.model._meta.sorted_fields if type(one) not in _AS_IS
+        ]
+
+    def execute(self, arguments: tuple[Any, ...]) -> Any:
+        values = self._values.copy()
+        for at, index, convert in self._slots:
+            values[at] = convert(arguments[index]) if convert else arguments[index]
+        return database.obj.execute_sql(self._sql, values)
+
+    def row(self, values: tuple[Any, ...]) -> Any:
+        row = self.query.model(__no_default__=True)
+        row.__data__ = cells = dict(zip(self._names, values, strict=True))
+        for name, read in self._readers:
+            cells[name] = read(cells[name])
+        return row
+
+
 class Prepared(Generic[P]):
-    """Decorates a function that builds a query. The query's shape may depend only on the arguments that are tables."""
+    """Decorates a function that builds a query. Its shape may depend only on a first argument that is a table."""
 
     def __init__(self, build: Callable[P, Query]) -> None:
         self._build: Callable[..., Any] = build
-        self._written: dict[tuple[Any, ...], tuple[Any, str, list[Any]]] = {}
+        self._statements: dict[tuple[Any, ...], _Statement] = {}
 
     def rows(self, *arguments: P.args, **_: P.kwargs) -> list[Any]:
         """For a query that selects whole rows of one table."""
-        query, cursor = self._execute(arguments)
-        fields, found = query.model._meta.sorted_fields, []
-        for values in cursor.fetchall():
-            found.append(row := query.model(__no_default__=True))
-            row.__data__ = {field.name: field.python_value(value) for field, value in zip(fields, values, strict=True)}
-        return found
+        statement = self._statement(arguments)
+        return [*map(statement.row, statement.execute(arguments).fetchall())]
 
     def first(self, *arguments: P.args, **options: P.kwargs) -> Any:
-        return next(iter(self.rows(*arguments, **options)), None)
+        rows = self.rows(*arguments, **options)
+        return rows[0] if rows else None
 
     def scalar(self, *arguments: P.args, **_: P.kwargs) -> Any:
         """The first column of the first row, as the database has it."""
-        rows = self._execute(arguments)[1].fetchall()
+        rows = self._statement(arguments).execute(arguments).fetchall()
         return rows[0][0] if rows else None
 
-    def run(self, *arguments: P.args, **_: P.kwargs) -> int:
+    def run(self, *arguments: P.args, **options: P.kwargs) -> int:
         """For a write. Returns how many rows it touched.
 
         It is taken to keep within the scope that is its first argument, such as a chat's id; an insert, within any.
         """
         if scopes.footing.held:
-            for argument in arguments if isinstance(self._write(arguments)[0], Insert) else arguments[:1]:
+            for argument in arguments if isinstance(self._statement(arguments).query, Insert) else arguments[:1]:
                 scopes.vouch(argument)
-        return int(self._execute(arguments)[1].rowcount)
+        return self.run_unvouched(*arguments, **options)
 
     def run_unvouched(self, *arguments: P.args, **_: P.kwargs) -> int:
-        return int(self._execute(arguments)[1].rowcount)
+        return int(self._statement(arguments).execute(arguments).rowcount)
 
-    def _execute(self, arguments: tuple[Any, ...]) -> tuple[Any, Any]:
-        query, sql, parameters = self._write(arguments)
-        values = [each.fill(arguments) if isinstance(each, _Parameter) else each for each in parameters]
-        return query, database.execute_sql(sql, values)
-
-    def _write(self, arguments: tuple[Any, ...]) -> tuple[Any, str, list[Any]]:
-        tables = tuple(argument if _is_table(argument) else None for argument in arguments)
-        form = (*tables, type(database.obj))
-        if form not in self._written:
-            query = self._build(*(_Slot(index) if table is None else table for index, table in enumerate(tables)))
-            self._written[form] = (query, *query.sql())
-        return self._written[form]
-
-
-def _is_table(argument: Any) -> bool:
-    return isinstance(argument, type) and issubclass(argument, Model)
+    def _statement(self, arguments: tuple[Any, ...]) -> _Statement:
+        table = arguments[:1] if arguments and isinstance(arguments[0], type) else ()
+        form = (table, type(database.obj))
+        if form not in self._statements:
+            slots = map(_Slot, range(len(table), len(arguments)))
+            self._statements[form] = _Statement(self._build(*table, *slots))
+        return self._statements[form]

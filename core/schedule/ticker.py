@@ -32,7 +32,7 @@ log = logging.getLogger(__name__)
 ON_TIME = timedelta(seconds=30)
 MOST_COUNTED = 100
 MOST_MISSES_LISTED = 20
-BATCH = 100  # so that chat gets its turns while a great many fall due together
+BATCH = 200  # so that chat gets its turns while a great many fall due together
 
 
 @dataclass(frozen=True)

@@ -38,6 +38,7 @@ def gather(home, people, each):
         for user in map(str, range(FIRST, FIRST + people)):
             account = accounts.open_account("telegram", Author(user, f"P{user}", user), now)
             accounts.admit(account, Role.MEMBER, now).change(zone=ZONE.key)
+            keyring.key_for(account.chat_id, "conversation")
         everyone = _everyone()
         for number in range(1, each + 1):
             for account in everyone:

@@ -30,7 +30,7 @@ class Person(_Row):
     trying = TextField(null=True)
     choices = BlobField(null=True)
     joined_at = BigIntegerField()
-    key = ForeignKeyField(Key, index=False)
+    key = ForeignKeyField(Key)
 
 
 class Chat(_Row):
@@ -55,7 +55,7 @@ class Account(_Row):
     chat = ForeignKeyField(Chat)
     standing = TextField()
     seen_at = BigIntegerField()
-    key = ForeignKeyField(Key, index=False)
+    key = ForeignKeyField(Key)
 
     class Meta:
         indexes = ((("channel", "external_id"), True),)
@@ -69,7 +69,7 @@ class Activity(_Row):
     is_told = BooleanField()
     is_read = BooleanField()
     created_at = BigIntegerField(index=True)
-    key = ForeignKeyField(Key, index=False)
+    key = ForeignKeyField(Key)
 
 
 class Agent(_Row):
@@ -80,7 +80,7 @@ class Agent(_Row):
     memory = BlobField(null=True)
     memory_draft = BlobField(null=True)
     memory_revision = IntegerField()
-    key = ForeignKeyField(Key, index=False)
+    key = ForeignKeyField(Key)
 
 
 class Task(_Row):
@@ -110,7 +110,7 @@ class Task(_Row):
     ledger_only = BooleanField()
     approved = TextField()
     key_refusals = IntegerField()
-    key = ForeignKeyField(Key, index=False)
+    key = ForeignKeyField(Key)
 
     class Meta:
         indexes = ((("state", "next_at"), False), (("chat", "source_ref"), False))
@@ -131,7 +131,7 @@ class Connection(_Row):
     is_reported = BooleanField()
     mirrored = TextField(null=True)
     unreadable = BlobField()
-    key = ForeignKeyField(Key, index=False)
+    key = ForeignKeyField(Key)
 
 
 class Anchor(_Row):
@@ -148,7 +148,7 @@ class Anchor(_Row):
     due_at = BigIntegerField()
     checked_at = BigIntegerField()
     is_lost = BooleanField()
-    key = ForeignKeyField(Key, index=False)
+    key = ForeignKeyField(Key)
 
 
 class Behaviour(_Row):
@@ -163,13 +163,13 @@ class Behaviour(_Row):
     undone = IntegerField()
     accepted_lately = IntegerField()
     dismissed_lately = IntegerField()
-    key = ForeignKeyField(Key, index=False)
+    key = ForeignKeyField(Key)
 
 
 class Bookmark(_Row):
     channel = TextField(index=True)
     entry = BlobField()
-    key = ForeignKeyField(Key, index=False)
+    key = ForeignKeyField(Key)
 
 
 class Capture(_Row):
@@ -182,11 +182,11 @@ class Capture(_Row):
     attempts = IntegerField()
     created_at = BigIntegerField()
     person = ForeignKeyField(Person, on_delete="CASCADE")
-    agent = ForeignKeyField(Agent, on_delete="CASCADE", index=False)
-    chat = ForeignKeyField(Chat, on_delete="CASCADE", index=False)
+    agent = ForeignKeyField(Agent, on_delete="CASCADE")
+    chat = ForeignKeyField(Chat, on_delete="CASCADE")
     thread = TextField()
     content = BlobField()
-    key = ForeignKeyField(Key, index=False)
+    key = ForeignKeyField(Key)
 
     class Meta:
         indexes = (
@@ -211,7 +211,7 @@ class Card(_Row):
     prompted = BooleanField()
     is_menu = BooleanField()
     shown_at = BigIntegerField(index=True, null=True)
-    key = ForeignKeyField(Key, index=False)
+    key = ForeignKeyField(Key)
 
     class Meta:
         indexes = (
@@ -225,7 +225,7 @@ class Code(_Row):
     digest = TextField(unique=True)
     role = TextField()
     issuer = ForeignKeyField(Person, on_delete="CASCADE")
-    chat = ForeignKeyField(Chat, on_delete="CASCADE", index=False, null=True)
+    chat = ForeignKeyField(Chat, on_delete="CASCADE", null=True)
     expires_at = BigIntegerField(index=True)
 
 
@@ -242,7 +242,7 @@ class Decision(_Row):
     serial = IntegerField()
     summary = BlobField()
     at = BigIntegerField(index=True)
-    key = ForeignKeyField(Key, index=False)
+    key = ForeignKeyField(Key)
 
 
 class Desk(_Row):
@@ -253,7 +253,7 @@ class Desk(_Row):
     sees_meetings = BlobField()
     prepared = IntegerField()
     used = IntegerField()
-    key = ForeignKeyField(Key, index=False)
+    key = ForeignKeyField(Key)
 
 
 class Project(_Row):
@@ -269,7 +269,7 @@ class Project(_Row):
     is_closed = BooleanField()
     is_archived = BooleanField()
     changed_at = BigIntegerField(index=True)
-    key = ForeignKeyField(Key, index=False)
+    key = ForeignKeyField(Key)
 
 
 class Goal(_Row):
@@ -284,7 +284,7 @@ class Goal(_Row):
     check_at = BigIntegerField(null=True)
     told_at = BigIntegerField(null=True)
     changed_at = BigIntegerField()
-    key = ForeignKeyField(Key, index=False)
+    key = ForeignKeyField(Key)
 
 
 class Draft(_Row):
@@ -307,7 +307,7 @@ class Draft(_Row):
     is_applied = BooleanField()
     snoozed_until = BigIntegerField(index=True, null=True)
     created_at = BigIntegerField(index=True)
-    key = ForeignKeyField(Key, index=False)
+    key = ForeignKeyField(Key)
 
 
 class FollowedThread(_Row):
@@ -317,7 +317,7 @@ class FollowedThread(_Row):
     problem = TextField(null=True)
     failing_since = BigIntegerField(null=True)
     is_reported = BooleanField()
-    key = ForeignKeyField(Key, index=False)
+    key = ForeignKeyField(Key)
 
 
 class Excerpt(_Row):
@@ -326,7 +326,7 @@ class Excerpt(_Row):
     text = BlobField()
     is_own = BooleanField()
     kept_at = BigIntegerField(index=True)
-    key = ForeignKeyField(Key, index=False)
+    key = ForeignKeyField(Key)
 
 
 class Exchange(_Row):
@@ -338,7 +338,7 @@ class Exchange(_Row):
     messages = BlobField()
     material = BlobField(null=True)
     expires_at = BigIntegerField(index=True)
-    key = ForeignKeyField(Key, index=False)
+    key = ForeignKeyField(Key)
 
     class Meta:
         indexes = ((("chat", "thread", "serial"), False),)
@@ -351,7 +351,7 @@ class Grant(_Row):
 
 class Handover(_Row):
     person = ForeignKeyField(Person, on_delete="CASCADE", unique=True)
-    chat = ForeignKeyField(Chat, on_delete="CASCADE", index=False)
+    chat = ForeignKeyField(Chat, on_delete="CASCADE")
     thread = TextField()
     since = BigIntegerField()
 
@@ -374,7 +374,7 @@ class Inbox(_Row):
     external_id = TextField(unique=True)
     payload = BlobField(null=True)
     author = TextField(null=True)
-    key = ForeignKeyField(Key, index=False)
+    key = ForeignKeyField(Key)
 
     class Meta:
         indexes = (
@@ -388,7 +388,7 @@ class Journal(_Row):
     inbox = ForeignKeyField(Inbox, on_delete="CASCADE", index=False)
     step = IntegerField()
     entry = BlobField()
-    key = ForeignKeyField(Key, index=False)
+    key = ForeignKeyField(Key)
 
     class Meta:
         indexes = ((("inbox", "step"), True),)
@@ -402,7 +402,7 @@ class Lead(_Row):
     checks = IntegerField()
     seen = TextField(null=True)
     created_at = BigIntegerField()
-    key = ForeignKeyField(Key, index=False)
+    key = ForeignKeyField(Key)
 
 
 class LearnedFact(_Row):
@@ -415,7 +415,7 @@ class LearnedFact(_Row):
     updated_at = BigIntegerField()
     expires_at = BigIntegerField(index=True, null=True)
     rival_until = BigIntegerField(index=True, null=True)
-    key = ForeignKeyField(Key, index=False)
+    key = ForeignKeyField(Key)
 
 
 class Learner(_Row):
@@ -426,7 +426,7 @@ class Learner(_Row):
     succeeded_at = BigIntegerField(null=True)
     failures = IntegerField()
     asked_in = TextField(null=True)
-    key = ForeignKeyField(Key, index=False)
+    key = ForeignKeyField(Key)
 
 
 class Login(_Row):
@@ -467,7 +467,7 @@ class Watch(_Row):
     fires = IntegerField()
     token = BlobField(null=True)
     token_digest = TextField(unique=True, null=True)
-    key = ForeignKeyField(Key, index=False)
+    key = ForeignKeyField(Key)
 
 
 class Monitoring(_Row):
@@ -477,7 +477,7 @@ class Monitoring(_Row):
     watch = ForeignKeyField(Watch, on_delete="CASCADE", null=True)
     content = BlobField()
     is_approved = BooleanField()
-    key = ForeignKeyField(Key, index=False)
+    key = ForeignKeyField(Key)
 
 
 class Notebook(_Row):
@@ -494,7 +494,7 @@ class Note(_Row):
     link = TextField()
     signature = TextField()
     content = BlobField(null=True)
-    key = ForeignKeyField(Key, index=False)
+    key = ForeignKeyField(Key)
 
     class Meta:
         indexes = ((("notebook", "number"), True),)
@@ -508,7 +508,7 @@ class Observation(_Row):
     is_new = BooleanField()
     at = BigIntegerField()
     expires_at = BigIntegerField(index=True)
-    key = ForeignKeyField(Key, index=False)
+    key = ForeignKeyField(Key)
 
 
 class Occurrence(_Row):
@@ -522,7 +522,7 @@ class Occurrence(_Row):
     is_busy = BooleanField()
     details = BlobField()
     added_at = BigIntegerField()
-    key = ForeignKeyField(Key, index=False)
+    key = ForeignKeyField(Key)
 
     class Meta:
         indexes = ((("person", "ends_at"), False),)
@@ -530,7 +530,7 @@ class Occurrence(_Row):
 
 class Option(_Row):
     value = BlobField()
-    key = ForeignKeyField(Key, index=False)
+    key = ForeignKeyField(Key)
 
 
 class Outbox(_Row):
@@ -559,7 +559,7 @@ class Outbox(_Row):
     parts_sent = IntegerField()
     failures = IntegerField()
     problem = TextField(null=True)
-    key = ForeignKeyField(Key, index=False)
+    key = ForeignKeyField(Key)
 
     class Meta:
         indexes = (
@@ -577,7 +577,7 @@ class Passage(_Row):
     content = BlobField()
     kept_at = BigIntegerField()
     expires_at = BigIntegerField(index=True)
-    key = ForeignKeyField(Key, index=False)
+    key = ForeignKeyField(Key)
 
     class Meta:
         indexes = ((("person", "kept_at"), False),)
@@ -593,7 +593,7 @@ class ProjectFile(_Row):
     added_at = BigIntegerField()
     text = BlobField()
     data = BlobField()
-    key = ForeignKeyField(Key, index=False)
+    key = ForeignKeyField(Key)
 
 
 class Proposal(_Row):
@@ -601,7 +601,7 @@ class Proposal(_Row):
     request = BlobField()
     is_open = BooleanField()
     expires_at = BigIntegerField(index=True)
-    key = ForeignKeyField(Key, index=False)
+    key = ForeignKeyField(Key)
 
 
 class RecallChoice(_Row):
@@ -615,14 +615,14 @@ class Recollection(_Row):
     next_at = BigIntegerField(index=True, null=True)
     person = ForeignKeyField(Person, on_delete="CASCADE")
     strengths = BlobField()
-    key = ForeignKeyField(Key, index=False)
+    key = ForeignKeyField(Key)
 
 
 class Rejection(_Row):
     person = ForeignKeyField(Person, on_delete="CASCADE")
     content = BlobField()
     expires_at = BigIntegerField(index=True)
-    key = ForeignKeyField(Key, index=False)
+    key = ForeignKeyField(Key)
 
 
 class Routine(_Row):
@@ -634,7 +634,7 @@ class Routine(_Row):
     phrase_digest = TextField()
     steps = BlobField()
     secret_digest = TextField(unique=True, null=True)
-    key = ForeignKeyField(Key, index=False)
+    key = ForeignKeyField(Key)
 
 
 class Run(_Row):
@@ -667,7 +667,7 @@ class Run(_Row):
     outcome = BlobField()
     is_excerpt = BooleanField()
     due_at = BigIntegerField()
-    key = ForeignKeyField(Key, index=False)
+    key = ForeignKeyField(Key)
 
     class Meta:
         indexes = (
@@ -684,7 +684,7 @@ class Scrub(_Row):
     person = ForeignKeyField(Person, on_delete="CASCADE")
     pattern = BlobField()
     before = BigIntegerField()
-    key = ForeignKeyField(Key, index=False)
+    key = ForeignKeyField(Key)
 
 
 class Shortcut(_Row):
@@ -696,11 +696,11 @@ class Shortcut(_Row):
     undo_until = BigIntegerField(index=True, null=True)
     asked_at = BigIntegerField(null=True)
     changed_at = BigIntegerField()
-    key = ForeignKeyField(Key, index=False)
+    key = ForeignKeyField(Key)
 
 
 class Skill(_Row):
-    reviewer = ForeignKeyField(Person, on_delete="SET NULL", index=False, null=True)
+    reviewer = ForeignKeyField(Person, on_delete="SET NULL", null=True)
     reviewed_at = BigIntegerField()
     folder = BlobField()
     digest = TextField()
@@ -710,7 +710,7 @@ class Skill(_Row):
     is_shared = BooleanField()
     folder_changed = BooleanField()
     listing_changed = BooleanField()
-    key = ForeignKeyField(Key, index=False)
+    key = ForeignKeyField(Key)
 
 
 class Staged(_Row):
@@ -720,7 +720,7 @@ class Staged(_Row):
     state = TextField()
     content = BlobField(null=True)
     expires_at = BigIntegerField(index=True)
-    key = ForeignKeyField(Key, index=False)
+    key = ForeignKeyField(Key)
 
     class Meta:
         indexes = ((("person", "digest"), False), (("person", "number"), False))
@@ -731,7 +731,7 @@ class Suggestion(_Row):
     content = BlobField(null=True)
     mark = TextField()
     expires_at = BigIntegerField(index=True)
-    key = ForeignKeyField(Key, index=False)
+    key = ForeignKeyField(Key)
 
 
 class Tally(_Row):
@@ -755,10 +755,10 @@ class Usage(_Row):
 
 class Utterance(_Row):
     written = ForeignKeyField(Outbox, on_delete="CASCADE")
-    person = ForeignKeyField(Person, on_delete="CASCADE", index=False)
+    person = ForeignKeyField(Person, on_delete="CASCADE")
     words = BlobField()
     created_at = BigIntegerField()
-    key = ForeignKeyField(Key, index=False)
+    key = ForeignKeyField(Key)
 
 
 class Value(_Row):
@@ -768,18 +768,18 @@ class Value(_Row):
     content = BlobField()
     said_at = BigIntegerField()
     expires_at = BigIntegerField(index=True)
-    key = ForeignKeyField(Key, index=False)
+    key = ForeignKeyField(Key)
 
     class Meta:
         indexes = ((("agent", "slot"), False),)
 
 
 class Vector(_Row):
-    person = ForeignKeyField(Person, on_delete="CASCADE", index=False)
+    person = ForeignKeyField(Person, on_delete="CASCADE")
     source = TextField()
     item = TextField()
     content = BlobField()
-    key = ForeignKeyField(Key, index=False)
+    key = ForeignKeyField(Key)
 
     class Meta:
         indexes = ((("source", "person", "item"), False),)
@@ -790,7 +790,7 @@ class Viewing(_Row):
     viewer = BlobField()
     agent = BlobField()
     at = BigIntegerField(index=True)
-    key = ForeignKeyField(Key, index=False)
+    key = ForeignKeyField(Key)
 
 
 class WorkSession(_Row):
@@ -812,14 +812,14 @@ class WorkSession(_Row):
     is_told = BooleanField()
     repaint_until = BigIntegerField(index=True, null=True)
     started_at = BigIntegerField()
-    key = ForeignKeyField(Key, index=False)
+    key = ForeignKeyField(Key)
 
 
 class WorkStep(_Row):
     session = ForeignKeyField(WorkSession, on_delete="CASCADE", index=False)
     step = IntegerField()
     entry = BlobField()
-    key = ForeignKeyField(Key, index=False)
+    key = ForeignKeyField(Key)
 
     class Meta:
         indexes = ((("session", "step"), True),)

@@ -125,6 +125,6 @@ class Utterance(SealedRow):
     """Words that are to follow a written message as a voice note."""
 
     written = ForeignKeyField(Outbox, on_delete="CASCADE")
-    person = ForeignKeyField(Person, on_delete="CASCADE", index=False)
+    person = ForeignKeyField(Person, on_delete="CASCADE")
     words = Sealed[str]()
     created_at = InstantField[datetime]()

@@ -41,8 +41,8 @@ class Capture(Queued):
     """A message that may hold a detail, waiting for the extraction model or for its writer's consent."""
 
     person = ForeignKeyField(Person, on_delete="CASCADE")
-    agent = ForeignKeyField(Agent, on_delete="CASCADE", index=False)
-    chat = ForeignKeyField(Chat, on_delete="CASCADE", index=False)
+    agent = ForeignKeyField(Agent, on_delete="CASCADE")
+    chat = ForeignKeyField(Chat, on_delete="CASCADE")
     thread = TextField()
     content = Sealed[dict[str, Any]]()
 

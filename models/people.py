@@ -76,7 +76,7 @@ class Code(Row):
     digest = TextField(unique=True)
     role = TextField()
     issuer = ForeignKeyField(Person, on_delete="CASCADE")
-    chat = ForeignKeyField(Chat, null=True, on_delete="CASCADE", index=False)  # where a link is to be confirmed
+    chat = ForeignKeyField(Chat, null=True, on_delete="CASCADE")  # where a link is to be confirmed
     expires_at = InstantField[datetime](index=True)
 
 
@@ -84,7 +84,7 @@ class Handover(Row):
     """A guest whose conversation is with staff."""
 
     person = ForeignKeyField(Person, unique=True, on_delete="CASCADE")
-    chat = ForeignKeyField(Chat, on_delete="CASCADE", index=False)
+    chat = ForeignKeyField(Chat, on_delete="CASCADE")
     thread = TextField()
     since = InstantField[datetime]()
 

@@ -36,7 +36,7 @@ class Scrub(Polled):
 class Vector(SealedRow):
     """What one item means, to one model."""
 
-    person = ForeignKeyField(Person, on_delete="CASCADE", index=False)
+    person = ForeignKeyField(Person, on_delete="CASCADE")
     source = TextField()
     item = TextField()
     content = SealedBytes()

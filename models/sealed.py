@@ -13,7 +13,7 @@ from models.keys import Key, cell_context, decrypt, encrypt, keyring
 class SealedRow(Row):
     """A row with sealed columns. When creating one, pass `key` (and `id`, if chosen) before them."""
 
-    key = ForeignKeyField(Key, index=False, backref="+")
+    key = ForeignKeyField(Key, backref="+")
     key_id: str
 
 

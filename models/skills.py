@@ -13,7 +13,7 @@ from models.sealed import Sealed, SealedRow
 class Skill(SealedRow):
     """The id is the skill's name."""
 
-    reviewer = ForeignKeyField(Person, null=True, on_delete="SET NULL", index=False)
+    reviewer = ForeignKeyField(Person, null=True, on_delete="SET NULL")
     reviewer_id: str | None
     reviewed_at = InstantField[datetime]()
     folder = Sealed[str]()

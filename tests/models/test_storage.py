@@ -140,6 +140,12 @@ def test_a_table_with_indexes_of_its_own_still_has_those_of_its_base():
         assert set(table.__base__._meta.indexes) <= set(table._meta.indexes), table
 
 
+def test_every_foreign_key_leads_an_index_so_that_a_deletion_reads_no_whole_table():
+    for table in tables(Row):
+        leading = {index._expressions[0].name for index in table._meta.fields_to_index()}
+        assert {field.name for field in table._meta.refs} <= leading, table
+
+
 async def test_no_words_are_in_the_data_folder_even_while_they_wait_in_a_queue(world):
     await world.ask("remind me tomorrow to see zebra1")
     await world.ask("remind me to see zebra2")

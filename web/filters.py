@@ -9,7 +9,7 @@ from jinja2.runtime import Context
 from markdown_it import MarkdownIt
 from markupsafe import Markup
 
-from core.schedule.timing import date_text, moment_text, zone_text
+from core.schedule.timing import day_text, moment_text, zone_text
 
 _MARKDOWN = MarkdownIt("commonmark", {"html": False, "breaks": True}).enable(["strikethrough", "table"])
 _MARKDOWN.disable("image")
@@ -17,7 +17,7 @@ _MARKDOWN.disable("image")
 
 @pass_context
 def day(context: Context, at: datetime) -> str:
-    return date_text(at.astimezone(context["visit"].zone).date()).partition(" ")[2]
+    return day_text(at, context["visit"].zone)
 
 
 @pass_context

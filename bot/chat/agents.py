@@ -2,8 +2,9 @@
 
 import re
 
-from bot.chat.buttons import LEAVE, UNDO
-from bot.chat.capability import Capability, button
+from bot.chat.buttons import UNDO, confirm, menu
+from bot.chat.capability import Capability, button, misused, more_in_help
+from bot.chat.paging import Page
 from bot.chat.turn import Turn, counted, first_word, quoted, shorten
 from core.agent import agents
 from core.delivery.cards import Button, Face
@@ -17,17 +18,15 @@ capability = Capability()
 _VERBS = {"list", "new", "create", "add", "use", "switch", "show", "edit", "delete", "remove", "single", "ensemble"}
 _NAME_AND_INSTRUCTIONS = re.compile(r"([\w-]+(?: [\w-]+){1,2}(?=:)|[^\s:,]+)[:,]?\s*(.*)", re.DOTALL)
 _USAGE = """\
-/agent new NAME: INSTRUCTIONS
-/agent use NAME
-/agent show NAME
-/agent edit NAME instructions TEXT
-/agent edit NAME model PROVIDER/NAME, or default
-/agent edit NAME tools NAMES, all or none
-/agent delete NAME
-/agent single, /agent ensemble"""
+/agent new researcher: Be thorough, and say what you are unsure of
+/agent use researcher (or show, delete)
+/agent edit researcher instructions Be brief
+/agent edit researcher model default (or PROVIDER/NAME)
+/agent edit researcher tools all (or none, or their names)
+/agent single (or ensemble)"""
 
 
-@capability.command("agent", "Create, edit and switch agents", bare=rf"(?:{'|'.join(_VERBS)})\b.*")
+@capability.command("agent", "Create, edit and switch agents", usage=_USAGE, bare=rf"(?:{'|'.join(_VERBS)})\b.*")
 def _command(turn: Turn, rest: str) -> None:
     agents.everyone(turn.person)  # refuses guests
     turn = turn.step_aside()
@@ -38,19 +37,19 @@ def _command(turn: Turn, rest: str) -> None:
         case "new" | "create" | "add" if named := _NAME_AND_INSTRUCTIONS.fullmatch(rest):
             _create(turn, named[1].replace(" ", "-"), named[2])
         case "use" | "switch" if rest:
-            _switch(turn, _find(turn, rest.removeprefix("to ")).id)
+            _switch(turn, agent_called(turn, rest.removeprefix("to ")).id)
         case "show" if rest:
-            _show(turn, _find(turn, rest))
+            _show(turn, agent_called(turn, rest))
         case "edit" if change := re.fullmatch(r"(?is)(\S+?):? +(instructions|model|tools):?\s*(.*)", rest):
-            _edit(turn, _find(turn, change[1]).id, change[2].lower(), change[3].strip())
+            _edit(turn, agent_called(turn, change[1]).id, change[2].lower(), change[3].strip())
         case "delete" | "remove" if rest:
-            _ask_to_delete(turn, _find(turn, rest))
+            _ask_to_delete(turn, agent_called(turn, rest))
         case "single" | "ensemble":
             _set_mode(turn, single=verb == "single")
         case _ if not rest and verb not in _VERBS:
-            _switch(turn, _find(turn, verb).id)
+            _switch(turn, agent_called(turn, verb).id)
         case _:
-            turn.say(f"I didn't follow that. You can say:\n{_USAGE}")
+            misused(turn, "agent")
 
 
 @capability.phrase(
@@ -84,8 +83,9 @@ def _mode_by_words(turn: Turn, mode: str) -> None:
 @capability.action("agent.switch")
 def _switch(turn: Turn, agent: str) -> None:
     chosen = agents.get(agent)
+    undo = button(UNDO, "agent.switch", agent=agents.current(turn.person).id)
     agents.switch(turn.person, chosen)
-    turn.say(f"You're talking to **{escape(chosen.name)}**.")
+    turn.say(f"You're talking to **{escape(chosen.name)}**.", Face(chosen.name, [undo], "switching"))
 
 
 @capability.action("agent.edit")
@@ -150,31 +150,35 @@ def _create(turn: Turn, name: str, instructions: str) -> None:
 def _ask_to_delete(turn: Turn, agent: Agent) -> None:
     agents.check_deletable(turn.person, agent)
     stored = schemas.stored(agent)
-    turn.say(
+    question = (
         f"Delete the agent {escape(agent.name)}? Everyone's tasks for it wait until they are given another agent."
-        + f" The {counted(stored, 'value')} that it remembers of people would be deleted." * bool(stored),
-        Face(agent.name, [button("Delete", "agent.delete", agent=agent.id), LEAVE], asks=True),
+        + f" The {counted(stored, 'value')} that it remembers of people would be deleted." * bool(stored)
     )
+    confirm(turn, question, button("Delete", "agent.delete", agent=agent.id), agent.name)
 
 
-def _list(turn: Turn) -> None:
+@capability.action("agent.list")
+def _list(turn: Turn, page: int = 1) -> None:
+    turn.only_looked = True
     everyone, current = agents.everyone(turn.person), agents.current(turn.person)
+    paging = Page(len(everyone), page)
     lines = [
         f"- **{escape(agent.name)}**{' (current)' * (agent.id == current.id)}"
         + (f": {escape(shorten(agent.instructions, 80))}" if agent.instructions else "")
-        for agent in everyone
+        for agent in everyone[paging.rows]
     ]
     mode = "single-assistant" if turn.person.single_assistant else "ensemble"
-    others = [agent for agent in everyone if agent.id != current.id and agents.may_choose(turn.person)]
-    face = Face("agents", [_talk_to(agent) for agent in others], subject="agents", menu=True)
-    turn.say("\n".join([f"**Agents** ({mode} mode)", *lines, "", _USAGE]), face)
+    others = [agent for agent in everyone[paging.rows] if agent.id != current.id and agents.may_choose(turn.person)]
+    face = menu("agents", [*map(_talk_to, others), *paging.buttons("agent.list")], "agents")
+    turn.say("\n".join([f"**Agents** ({mode} mode){paging.label}", *lines, "", more_in_help("agent")]), face)
 
 
 def _show(turn: Turn, agent: Agent, news: str = "", *buttons: Button) -> None:
+    turn.only_looked = not news
     model = agent.model or f"default ({turn.install.models.name_for(None) or 'none'})"
     lines = [f"Instructions: {agent.instructions or 'none'}", f"Model: {model}", f"Tools: {_tools(agent)}"]
     text = "\n".join([f"{news}**{escape(agent.name)}**", *map(escape, lines)])
-    turn.say(text, Face(agent.name, [_talk_to(agent), *buttons], subject=agent.id))
+    turn.say(text, Face(agent.name, [_talk_to(agent), *buttons], subject=agent.id, menu=not news))
 
 
 def _talk_to(agent: Agent) -> Button:
@@ -185,7 +189,7 @@ def _tools(agent: Agent) -> str:
     return "all" if agent.tools is None else agent.tools.replace(" ", ", ") or "none"
 
 
-def _find(turn: Turn, name: str) -> Agent:
+def agent_called(turn: Turn, name: str) -> Agent:
     agent = agents.named(turn.person, name)
     if agent is None:
         raise Refusal(f"There is no agent called “{shorten(name, 40)}”. /agent lists them.")

@@ -1,6 +1,8 @@
 """/briefing: what needs a person's attention, put together with no model. Any capability can add a section."""
 
-from bot.chat.capability import Capability
+from bot.chat.capability import Capability, misused
+from bot.chat.handoff import Unanswered
+from bot.chat.paging import bullets
 from bot.chat.tasks import changing, drafting, setting
 from bot.chat.turn import Turn
 from core.agent.tools import Outside, Result
@@ -12,6 +14,9 @@ from models.schedule import Task
 
 capability = Capability()
 MOST_LINES = 15  # in a section
+_USAGE = """\
+/briefing every weekday at 7am
+/briefing off"""
 
 
 def compose(turn: Turn) -> str:
@@ -19,16 +24,17 @@ def compose(turn: Turn) -> str:
     parts = []
     for section in turn.install.face.sections:
         heading, lines = section(turn)
-        if len(lines) > MOST_LINES:
-            lines = [*lines[:MOST_LINES], f"and {len(lines) - MOST_LINES} more"]
         if lines:
-            parts.append("\n".join([f"**{heading}**", *(f"- {line}" for line in lines)]))
+            parts.append("\n".join([f"**{heading}**", *bullets(lines, MOST_LINES)]))
     today = date_text(turn.now.astimezone(turn.zone).date(), with_year=False)
     return "\n\n".join([f"**Briefing for {today}**", *(parts or ["Nothing is due today or tomorrow."])])
 
 
 @capability.command(
-    "briefing", "What is due: now, or on a schedule", bare=r"now|off|stop|cancel|(?:every|daily|weekdays|at)\b.*"
+    "briefing",
+    "What is due: now, or on a schedule",
+    usage=_USAGE,
+    bare=r"now|off|stop|cancel|(?:every|daily|weekdays|at)\b.*",
 )
 def _command(turn: Turn, rest: str) -> None:
     if rest.lower() in ("", "now"):
@@ -38,7 +44,7 @@ def _command(turn: Turn, rest: str) -> None:
     elif reading := grammar.read_time(rest, turn.asked_at):
         setting.follow(turn, drafting.from_message(turn, drafting.BRIEFING, kind=Kind.BRIEFING), reading)
     else:
-        raise Refusal("I couldn't read that as a time. Try /briefing, or /briefing every weekday at 7am.")
+        misused(turn, "briefing")
 
 
 def _stop(turn: Turn) -> None:
@@ -54,6 +60,13 @@ def _stop(turn: Turn) -> None:
 )
 def _by_words(turn: Turn) -> None:
     turn.say(compose(turn))
+
+
+@capability.phrase(
+    r"what(?:'s| is) (?:next|(?:due|on|coming up)(?: for)? tomorrow)|what do i have(?: on)? (?:today|tomorrow)"
+)
+def _if_no_model(_: Turn) -> None:
+    raise Unanswered(lambda turn: turn.say(compose(turn)))
 
 
 @capability.tool("What is due today and tomorrow, and what needs attention.", acts=False)

@@ -1,5 +1,8 @@
 """Answering a card: by a tap, by typing a label or a number, or in free words."""
 
+from collections.abc import Sequence
+from dataclasses import replace
+
 from bot.chat.capability import Capability, button
 from bot.chat.handoff import answering
 from bot.chat.turn import Turn, shorten
@@ -7,13 +10,16 @@ from core.delivery import cards
 from core.delivery.cards import Button, Face, Press
 from core.delivery.markdown import escape
 from core.errors import Refusal
+from core.people.roles import Role
 from models.delivery import Card
 
 UNDO = "Undo"
 _DECLINE = "decline"
-_MOST_CHOICES = 6
+FINAL = "This can't be undone."
+_MOST_CHOICES = 8
 _YES = {"yes", "y", "yep", "yeah", "sure", "ok", "okay", "yes please", "do it", "go ahead"}
 _NO = {"no", "n", "nope", "no thanks", "never mind", "nevermind"}
+_BACKING_OUT = {"never mind", "nevermind", "nvm", "cancel", "cancel that", "forget it"}
 
 capability = Capability()
 
@@ -24,6 +30,38 @@ def decline(label: str, answer: str) -> Button:
 
 
 LEAVE = decline("Leave it", "Nothing was changed.")
+
+
+def menu(about: str, buttons: Sequence[Button], subject: str, undo: Button | None = None) -> Face:
+    """After a change it is the receipt too, whose Undo a later look at the same thing must not outdate."""
+    return Face(about, [*buttons, undo] if undo else buttons, subject + ":changed" * bool(undo), menu=True)
+
+
+def confirm(turn: Turn, question: str, agree: Button, about: str, subject: str | None = None) -> None:
+    """Ask before what has no Undo."""
+    turn.only_looked = True
+    turn.say(f"{question} {FINAL}", Face(about, [agree, LEAVE], subject, asks=True, guarded=True))
+
+
+def pick(turn: Turn, verb: str, options: Sequence[tuple[str, Button]]) -> None:
+    """Ask which of these to act on. Each is a line, and a button that is labelled with its name.
+
+    The lines are numbered as the buttons are, so a typed number means the same on every channel.
+    """
+    turn.only_looked = True
+    shown = list(enumerate(options[:_MOST_CHOICES], start=1))
+    lines = [f"Which one shall I {verb}?", *(f"{n}. {line}" for n, (line, _) in shown)]
+    buttons = [replace(one, label=f"{n}. {shorten(one.label, 30)}") for n, (_, one) in shown]
+    if len(options) == 1:
+        lines, buttons = [f"{verb.title()} this one?", options[0][0]], [replace(options[0][1], label=verb.title())]
+    elif unshown := len(options) - len(shown):
+        lines.append(f"\n{unshown:,} more fit. For one of those, give more of its words, or its number from the list.")
+    turn.say("\n".join(lines), Face(verb, [*buttons, LEAVE], asks=True))
+
+
+def backs_out(text: str, *, or_no: bool = False) -> bool:
+    """Whether this, in answer to a question, withdraws it. Where "no" may be an answer, it doesn't."""
+    return text.casefold().strip(" .!") in _BACKING_OUT | ({"no", "stop"} if or_no else set())
 
 
 def tap(turn: Turn, button_id: str) -> None:
@@ -42,7 +80,9 @@ def tap(turn: Turn, button_id: str) -> None:
 def hear(turn: Turn, text: str, *, labels_only: bool = False) -> bool:
     """Take typed text as the answer to a card, if it is one."""
     candidates, replied = within_reach(turn), turn.replied_to is not None
-    presses = cards.typed(candidates, _as_label(text, candidates), replied=replied)
+    presses = _distinct(
+        cards.typed(candidates, _as_item(turn, text, candidates) or _as_label(text, candidates), replied=replied)
+    )
     # "3" after "When?" is a time, whichever older cards have a third button.
     question = None if labels_only else cards.open_question(candidates, turn.now, replied=replied)
     if question and question.card.passed and text.isdecimal() and not replied:
@@ -69,14 +109,14 @@ def within_reach(turn: Turn) -> list[Card]:
     return [turn.replied_to] if cards.may_use(turn.replied_to, turn.person) else []
 
 
-@capability.command("undo", "Take back the last change", for_guests=True)
+@capability.command("undo", "Take back the last change", role=Role.GUEST)
 def _undo(turn: Turn, _: str) -> None:
     own = [card for card in within_reach(turn) if card.person_id == turn.person.id or card is turn.replied_to]
     presses = cards.typed(own, UNDO)
     if not presses:
         raise Refusal("There is nothing to undo.")
     if _is_doubtful(turn, presses[0], UNDO):
-        _ask_which(turn, presses[:1])
+        _ask_which(turn, presses[:1], "The last thing that you did has no Undo. " * presses[0].card.overtaken)
     else:
         carry_out(turn, presses[0])
 
@@ -88,6 +128,7 @@ def _undo_by_words(turn: Turn) -> None:
 
 @capability.action(_DECLINE)
 def _decline(turn: Turn, answer: str) -> None:
+    turn.only_looked = True
     turn.say(escape(answer))
 
 
@@ -116,7 +157,23 @@ def _is_doubtful(turn: Turn, press: Press, text: str) -> bool:
     # Where buttons show no numbers, "2" may mean #2.
     unnumbered = not turn.channel.shows_numbers([one.label for one in press.face.buttons])
     is_guarded = press.face.guarded and turn.replied_to is None
-    return unnumbered and (is_guarded or "#" in press.button.label) and text.strip("#. ").isdecimal()
+    is_item = press.button.label.removeprefix("Open ").lstrip("#") == text.strip("#. ")
+    return unnumbered and not is_item and (is_guarded or "#" in press.button.label) and text.strip("#. ").isdecimal()
+
+
+def _distinct(presses: list[Press]) -> list[Press]:
+    """A list that is shown twice offers the same twice."""
+    return [one for at, one in enumerate(presses) if all(one.button != newer.button for newer in presses[:at])]
+
+
+def _as_item(turn: Turn, text: str, candidates: list[Card]) -> str | None:
+    """Where buttons show no numbers, a number after a list can only mean that item."""
+    number = text.strip("#. ")
+    face = cards.face_of(candidates[0]) if candidates and number.isdecimal() and not candidates[0].passed else None
+    labels = [one.label for one in face.buttons] if face and face.menu else []
+    if not labels or (turn.channel.shows_numbers(labels) and "#" not in text):
+        return None
+    return next((label for label in labels if label in (f"Open {number}", f"Open #{number}")), None)
 
 
 def _as_label(text: str, candidates: list[Card]) -> str:
@@ -129,11 +186,12 @@ def _as_label(text: str, candidates: list[Card]) -> str:
     return fitting[0].label if len(fitting) == 1 else text
 
 
-def _ask_which(turn: Turn, presses: list[Press]) -> None:
+def _ask_which(turn: Turn, presses: list[Press], opening: str = "") -> None:
+    turn.only_looked = True
     choices = []
     for press in presses[:_MOST_CHOICES]:
         label = press.button.label + ("" if "#" in press.button.label else f": {shorten(press.face.about, 40)}")
         meant = cards.button_id(press.card.id, press.face.buttons.index(press.button))
         choices.append(button(label.replace("#", "no. "), "which", meant=meant))
     question = "Which do you mean?" if len(choices) > 1 else f"Do you mean “{escape(choices[0].label)}”?"
-    turn.say(question, Face("which", choices if len(choices) > 1 else [*choices, LEAVE], asks=True))
+    turn.say(opening + question, Face("which", choices if len(choices) > 1 else [*choices, LEAVE], asks=True))

@@ -13,9 +13,11 @@ from core.agent.claims import Fact
 from core.agent.tools import Result, Tool
 from core.delivery.cards import Button
 from core.errors import Refusal
+from core.people import roles
 from core.people.roles import Role
 from core.worker import Worker
 from models.agent import Agent
+from models.people import Person
 
 Listener = Callable[[Turn, str], bool]  # returns whether it has dealt with the text
 Section = Callable[[Turn], tuple[str, list[str]]]  # a heading and its lines, in Markdown; no lines, no section
@@ -42,10 +44,21 @@ def _any_call(*_: object, **__: object) -> str:
 
 @dataclass(frozen=True)
 class Command:
-    summary: str | None  # None keeps it out of the menu and /help
+    name: str  # for another name of a command, that command's
+    summary: str | None
     run: _Handler
-    bare: re.Pattern[str]
-    for_guests: bool
+    usage: str  # an example a line, which works as it stands, but for a remark in brackets
+    for_admins: str  # more of those
+    bare: re.Pattern[str]  # what may follow its name where commands have no slash
+    addressed: re.Pattern[str]  # and where the message is known to be a command, but not whether it is this one
+    role: Role  # the least that it is shown to. Only guests are stopped by this; `core` decides about the rest
+
+    def is_for(self, person: Person) -> bool:
+        return Role(person.role).rank >= self.role.rank
+
+    def how_to(self, person: Person) -> str:
+        lines = [*self.usage.splitlines(), *self.for_admins.splitlines() * roles.is_admin(person)]
+        return "\n- ".join(["Try:", *lines]) if lines else ""
 
 
 @dataclass(frozen=True)
@@ -117,15 +130,26 @@ class Capability:
         return whole
 
     def command(
-        self, name: str, summary: str | None, *, bare: str = "", for_guests: bool = False
+        self,
+        name: str,
+        summary: str | None,
+        *,
+        usage: str = "",
+        for_admins: str = "",
+        bare: str = "",
+        addressed: str = "",
+        role: Role = Role.MEMBER,
+        like: str = "",
     ) -> Callable[[_Handler], _Handler]:
-        """Handle `/name`. The handler gets the rest of the line.
+        """Handle `/name`. The handler gets the rest of the line. One with no summary is `like` one that has.
 
         Where commands have no slash, the name alone is one, and so is the name before anything that `bare` matches.
+        After Slack's /troth, so is the name before what `addressed` matches.
         """
+        takes = [re.compile(f"(?is)(?:help|{pattern})?") for pattern in (bare, f"{bare}|{addressed}")]
 
         def register(handler: _Handler) -> _Handler:
-            self.commands[name] = Command(summary, handler, re.compile(f"(?is)(?:{bare})?"), for_guests)
+            self.commands[name] = Command(like or name, summary, handler, usage, for_admins, takes[0], takes[1], role)
             return handler
 
         return register
@@ -140,8 +164,15 @@ class Capability:
         return register
 
     def run_command(self, turn: Turn, name: str, rest: str) -> None:
-        if not any(handler(turn, rest) for command, handler in self.forerunners if command == name):
+        if rest.lower() in ("help", "?"):
+            self.explain(turn, self.commands[name].name)
+        elif not any(handler(turn, rest) for command, handler in self.forerunners if command == name):
             self.commands[name].run(turn, rest)
+
+    def explain(self, turn: Turn, name: str, opening: str = "") -> None:
+        turn.only_looked = True
+        command = self.commands[name]
+        turn.say(f"{opening or f'/{name}: {command.summary}.'} {command.how_to(turn.person)}".strip())
 
     def listener(self, handler: Listener) -> Listener:
         self.listeners.append(handler)
@@ -251,6 +282,15 @@ class Capability:
     def on_edit(self, handler: _Handler) -> _Handler:
         self.edit_handlers.append(handler)
         return handler
+
+
+def misused(turn: Turn, name: str) -> None:
+    """The one answer to words that a command doesn't take."""
+    turn.install.face.explain(turn, name, "I didn't follow that.")
+
+
+def more_in_help(name: str) -> str:
+    return f"/{name} help shows what else you can say."
 
 
 def button(label: str, action: str, **args: object) -> Button:

@@ -22,6 +22,7 @@ from bot.chat import (
     watches,
     web,
 )
+from bot.chat import help as helping
 from bot.chat.agent import approvals
 from bot.chat.attention import activity, leads
 from bot.chat.capability import Capability
@@ -32,65 +33,11 @@ from bot.chat.memory import capturing, consenting, forgetting, staff, viewing
 from bot.chat.memory import editing as field_editing
 from bot.chat.runs import ledger
 from bot.chat.tasks import agenda, changing, details, editing, firing, listing, moving, others, setting, tools
-from bot.chat.turn import Turn
-from core.people import roles
-
-_help = Capability()
-EXAMPLES = [
-    "remind me Friday at 3pm to call the bank",
-    "actually make it 4pm",
-    "cancel that",
-    "remind me every weekday at 8 to take my tablets, and keep reminding me until I tap Done",
-    "every Monday at 9, suggest three dinners for the week",
-    "what are my reminders?",
-    "brief me",
-    "tell me when https://example.org/prices changes",
-    "new project: Paint the hall",
-    "my time zone is Lisbon",
-    "remember that I prefer morning flights",
-    "what do you remember about me?",
-    "create a routine called bedtime: say lock the door; wait 10 minutes; say lights out",
-]
-_FOR_ADMINS = {"people", "guests", "organization", "status", "hosts"}
-_FOR_GUESTS = """\
-Ask me in plain words. You can also say:
-- remind me Friday at 3pm to call the bank
-- what are my reminders?
-- my time zone is Lisbon
-- talk to a person
-- what do you remember about me?
-
-I keep our conversation for 24 hours, and other things about you only if you agree."""
-
-
-@_help.command("help", "What I can do", for_guests=True)
-@_help.command("start", None, for_guests=True)
-def _command(turn: Turn, _: str) -> None:
-    turn.only_looked = True
-    if turn.person.role == roles.Role.GUEST:
-        turn.say(_FOR_GUESTS)
-        return
-    examples = "\n".join(f"- {example}" for example in EXAMPLES)
-    is_admin = roles.is_admin(turn.person)
-    commands = "\n".join(f"/{name}: {summary}" for name, summary in menu() if is_admin or name not in _FOR_ADMINS)
-    has_model = turn.install.models.default is not None
-    rest = (
-        "Other languages, and anything else, go to the model." if has_model else "There is no model, so I can't chat."
-    )
-    turn.say(
-        f"I'm Troth. Say it in plain words:\n{examples}\n\n"
-        f"I read these in English. {rest} To press a button you can also type its label or number. "
-        f"{people.history_note(turn.person)}\n\n{commands}"
-    )
-
-
-@_help.phrase(r"help|what can you do")
-def _by_words(turn: Turn) -> None:
-    _command(turn, "")
 
 
 def menu() -> list[tuple[str, str]]:
-    return [(name, command.summary) for name, command in FACE.commands.items() if command.summary]
+    """For a platform that lists commands. It can't know who is looking, so those of admins come last."""
+    return [(name, FACE.commands[name].summary or "") for name in helping.NAMES]
 
 
 RIGHTS = Capability.of(viewing.capability, forgetting.capability)
@@ -138,6 +85,6 @@ FACE = Capability.of(
     sending.capability,
     outside.capability,
     trouble.capability,
-    _help,
+    helping.capability,
     moving.afterthoughts,
 )

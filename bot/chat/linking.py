@@ -15,7 +15,7 @@ from core.delivery.markdown import escape
 from core.delivery.outbox import Message
 from core.errors import Refusal
 from core.people import accounts, codes, linking, roles
-from core.people.roles import Caller
+from core.people.roles import Caller, Role
 from core.schedule import tasks
 from models.people import Account, Chat, Person
 
@@ -25,7 +25,13 @@ _ACCOUNT = r"(?: (?:accounts?|address|number))?"
 _GONE = "That request has expired, or was taken back. /link gives a new code."
 
 
-@capability.command("link", "Use Troth from another account too", bare=r"remove\b.*", for_guests=True)
+@capability.command(
+    "link",
+    "Use Troth from another account too",
+    usage="/unlink slack (to part one again)",
+    bare=r"remove\b.*",
+    role=Role.GUEST,
+)
 def _command(turn: Turn, rest: str) -> None:
     verb, which = first_word(rest)
     if verb in ("remove", "unlink", "delete"):
@@ -33,6 +39,7 @@ def _command(turn: Turn, rest: str) -> None:
     if any(map(str.isdigit, rest)) and not re.search(r"@|\+\d", rest):  # an address or a number is no try at a code
         raise Refusal("That isn't a whole link code. Send it just as it was given, in a direct message.")
     turn = turn.step_aside()
+    turn.only_looked = True
     code = codes.for_linking(turn.caller, turn.now)
     minutes = codes.LINK_CODE_LASTS // timedelta(minutes=1)
     text = (
@@ -57,7 +64,7 @@ def _by_words(turn: Turn, where: str) -> bool:
     return True
 
 
-@capability.command("unlink", None, bare=r"\S+", for_guests=True)
+@capability.command("unlink", None, like="link", bare=r"\S+", role=Role.GUEST)
 def _unlink_command(turn: Turn, which: str) -> None:
     turn = turn.step_aside()
     linked, wanted = accounts.of(turn.person), which.casefold().replace("e-mail", "email")

@@ -3,15 +3,15 @@
 from collections.abc import Awaitable, Callable
 
 from bot.chat.buttons import UNDO
-from bot.chat.capability import Capability, button
+from bot.chat.capability import Capability, button, misused
 from bot.chat.handoff import Deferred
 from bot.chat.turn import Turn, first_word
 from core.agent.tools import Outside, Result
 from core.delivery.cards import Face
 from core.delivery.markdown import escape
-from core.errors import Refusal
 from core.outside import addresses, feeds, pages, search
 from core.people import roles
+from core.people.roles import Role
 
 capability = Capability()
 WEB = capability.kit(
@@ -77,7 +77,13 @@ def _reading(about: str, read: Callable[[], Awaitable[str]]) -> Deferred:
     return Deferred(read, lambda _, text: Result(f"{about}\n\n{text}", outside=Outside.PUBLIC))
 
 
-@capability.command("hosts", "Private hosts that I may read", bare=r"(?:allow|remove) \S+")
+@capability.command(
+    "hosts",
+    "Private hosts that I may read",
+    usage="/hosts allow nas.local:8080 (or remove)",
+    role=Role.OWNER,
+    bare=r"(?:allow|remove) \S+",
+)
 def _command(turn: Turn, rest: str) -> None:
     roles.require_owner(turn.person)
     turn = turn.step_aside()
@@ -95,7 +101,7 @@ def _command(turn: Turn, rest: str) -> None:
                 else "I read only public addresses. To allow one on your own network: /hosts allow nas.local:8080"
             )
         case _:
-            raise Refusal("Try /hosts, /hosts allow nas.local:8080, or /hosts remove nas.local:8080.")
+            misused(turn, "hosts")
 
 
 @capability.phrase(r"allow (?:the )?(?:private )?host (?P<host>\S+)")

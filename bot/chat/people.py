@@ -3,8 +3,9 @@
 from collections.abc import Sequence
 from datetime import datetime
 
-from bot.chat.buttons import UNDO, decline
-from bot.chat.capability import Capability, button
+from bot.chat.buttons import UNDO, confirm, menu
+from bot.chat.capability import Capability, button, misused, more_in_help
+from bot.chat.paging import Page
 from bot.chat.tasks import others
 from bot.chat.turn import Turn, name_of, shorten, tell
 from core.delivery.cards import Face
@@ -17,14 +18,11 @@ from core.recall import choices, report
 from models.people import Account, Person
 
 capability = Capability()
-_MOST_SHOWN = 50
-_MOST_REQUEST_BUTTONS = 5
 _USAGE = """\
-/people invite, or /people invite guest
+/people invite (or invite guest)
 /people approve NAME
-/people role NAME admin
-/people remove NAME
-Roles: guest, member, contributor, admin."""
+/people role NAME admin (or guest, member, contributor)
+/people remove NAME"""
 
 
 def a_role(role: str) -> str:
@@ -52,7 +50,13 @@ def announce_request(account: Account, now: datetime) -> None:
     tell(accounts.owner(), Message(text, Face(account.name, buttons, guarded=True), once=f"request:{account.id}"), now)
 
 
-@capability.command("people", "Invite, approve and remove people", bare=r"(?:list|invite|approve|role|remove)\b.*")
+@capability.command(
+    "people",
+    "Invite, approve and remove people",
+    usage=_USAGE,
+    role=Role.ADMIN,
+    bare=r"(?:list|invite|approve|role|remove)\b.*",
+)
 def people(turn: Turn, rest: str) -> None:
     roles.require_admin(turn.person)
     turn = turn.step_aside()
@@ -71,7 +75,7 @@ def people(turn: Turn, rest: str) -> None:
         case "remove", [_, *_]:
             _ask_to_remove(turn, roster.named(" ".join(words)))
         case _:
-            turn.say(f"I didn't follow that. You can say:\n{_USAGE}")
+            misused(turn, "people")
 
 
 @capability.phrase(
@@ -153,28 +157,26 @@ def _remove(turn: Turn, person: str) -> None:
 
 def _ask_to_remove(turn: Turn, person: Person) -> None:
     roles.require_authority(turn.person, over=person.role)
-    buttons = [button("Remove", "people.remove", person=person.id), decline("Keep", "Nobody was removed.")]
-    turn.say(
-        f"Remove {name_of(person)}? Their reminders, memory and conversations are deleted, and this can't be undone.",
-        Face(person.name, buttons, asks=True),
-    )
+    question = f"Remove {name_of(person)}? Their reminders, memory and conversations are deleted."
+    confirm(turn, question, button("Remove", "people.remove", person=person.id), person.name)
 
 
-def _list(turn: Turn) -> None:
-    everyone, waiting = roster.everyone(turn.person), roster.waiting(turn.person)
-    lines = [
-        f"- {escape(person.name)}, {person.role} ({', '.join(map(_id_of, accounts.of(person)))})"
-        for person in everyone[:_MOST_SHOWN]
-    ]
-    if len(everyone) > _MOST_SHOWN:
-        lines.append(f"- and {len(everyone) - _MOST_SHOWN:,} more")
-    if waiting:
-        lines += ["", "**Asking to join**", *(f"- {escape(a.name)} ({_id_of(a)})" for a in waiting[-_MOST_SHOWN:])]
-    buttons = [button("Invite", "people.invite", role=Role.MEMBER)] + [
-        button(f"Approve {shorten(account.name, 20)} ({account.external_id})", "people.approve", account=account.id)
-        for account in waiting[-_MOST_REQUEST_BUTTONS:]
-    ]
-    turn.say("\n".join(["**People**", *lines, "", _USAGE]), Face("people", buttons, subject="people", menu=True))
+@capability.action("people.list")
+def _list(turn: Turn, page: int = 1) -> None:
+    """Those who are asking come first, and the latest of them first, as they wait for an answer."""
+    turn.only_looked = True
+    everyone: list[Account | Person] = [*reversed(roster.waiting(turn.person)), *roster.everyone(turn.person)]
+    paging = Page(len(everyone), page)
+    lines, buttons = [], [button("Invite", "people.invite", role=Role.MEMBER)]
+    for one in everyone[paging.rows]:
+        if isinstance(one, Account):
+            lines.append(f"- {escape(one.name)}, **asking to join** ({_id_of(one)})")
+            label = f"Approve {shorten(one.name, 20)} ({one.external_id})"
+            buttons.append(button(label, "people.approve", account=one.id))
+        else:
+            lines.append(f"- {escape(one.name)}, {one.role} ({', '.join(map(_id_of, accounts.of(one)))})")
+    text = "\n".join([f"**People**{paging.label}", *lines, "", more_in_help("people")])
+    turn.say(text, menu("people", [*buttons, *paging.buttons("people.list")], "people"))
 
 
 def _role(word: str) -> Role:

@@ -4,26 +4,36 @@ import asyncio
 from functools import partial
 
 from bot import connectors
-from bot.chat.capability import Capability, button
+from bot.chat.buttons import UNDO, menu
+from bot.chat.capability import Capability, button, misused, more_in_help
 from bot.chat.handoff import Deferred
 from bot.chat.tasks.drafting import PARSING, PLANNER, runtime_of
 from bot.chat.turn import Turn, first_word
-from core.delivery.cards import Face
+from core.delivery.cards import Button
 from core.delivery.markdown import escape, prose
 from core.errors import Refusal
 from core.people import preferences, roles
+from core.people.roles import Role
 from core.schedule.planner import PlannerError, Runtime, RuntimeKind
 from core.schedule.timing import zone_text
 
 capability = Capability()
 _PREPARE_TIMEOUT = 600
+_USAGE = """\
+/settings delivery here (or all, or a channel)
+/settings voice on"""
 _FOR_ADMINS = """\
-/settings parsing on, or off
-/settings planner off, built-in, ollama or lmstudio, then optionally a model and an address"""
+/settings parsing on (or off)
+/settings planner off (or built-in, ollama, lmstudio; then a model and an address, if need be)"""
 
 
 @capability.command(
-    "settings", "Where reminders go, and more", bare=r"(?:delivery|parsing|planner|voice) .*", for_guests=True
+    "settings",
+    "Where reminders go, and more",
+    usage=_USAGE,
+    for_admins=_FOR_ADMINS,
+    bare=r"(?:delivery|parsing|planner|voice) .*",
+    role=Role.GUEST,
 )
 def _command(turn: Turn, rest: str) -> None:
     name, value = first_word(rest)
@@ -39,7 +49,7 @@ def _command(turn: Turn, rest: str) -> None:
         case "planner", wanted if wanted:
             _choose_planner(turn, value.split())
         case _:
-            raise Refusal("I didn't follow that. /settings shows what can be changed, and how.")
+            misused(turn, "settings")
 
 
 @capability.phrase(
@@ -71,8 +81,9 @@ def _by_words(turn: Turn) -> None:
 
 @capability.action("settings.delivery")
 def _set_delivery(turn: Turn, wanted: str) -> None:
+    undo = button(UNDO, "settings.delivery", wanted=turn.person.delivery or preferences.HERE)
     preferences.set_delivery(turn.person, wanted.replace("-", ""))
-    _show(turn)
+    _show(turn, undo)
 
 
 @capability.phrase(
@@ -86,14 +97,16 @@ def _voice_by_words(turn: Turn, stop: str) -> None:
 
 @capability.action("settings.voice")
 def _set_voice(turn: Turn, on: bool) -> None:
+    undo = button(UNDO, "settings.voice", on=turn.person.wants_voice)
     preferences.set_voice(turn.person, turn.install.speech, on=on)
-    _show(turn)
+    _show(turn, undo)
 
 
 @capability.action("settings.parsing")
 def _set_parsing(turn: Turn, on: bool) -> None:
+    undo = button(UNDO, "settings.parsing", on=PARSING.get())
     PARSING.set(turn.person, on)
-    _show(turn)
+    _show(turn, undo)
 
 
 def _choose_planner(turn: Turn, words: list[str]) -> None:
@@ -124,11 +137,18 @@ def _save_planner(runtime: Runtime | None, turn: Turn, problem: str | None) -> N
     if problem is not None:
         turn.say(f"The planner is unchanged. {escape(problem)}")
         return
-    PLANNER.set(turn.person, [runtime.kind, runtime.model, runtime.address] if runtime else None)
-    _show(turn)
+    _set_planner(turn, [runtime.kind, runtime.model, runtime.address] if runtime else None)
 
 
-def _show(turn: Turn) -> None:
+@capability.action("settings.planner")
+def _set_planner(turn: Turn, stored: list[str] | None) -> None:
+    undo = button(UNDO, "settings.planner", stored=PLANNER.get())
+    PLANNER.set(turn.person, stored)
+    _show(turn, undo)
+
+
+def _show(turn: Turn, undo: Button | None = None) -> None:
+    turn.only_looked = undo is None
     person = turn.person
     choices = preferences.deliveries(person, turn.install.title_of)
     chosen = person.delivery or preferences.HERE
@@ -144,7 +164,7 @@ def _show(turn: Turn) -> None:
         )
     elif person.wants_voice:
         lines.append("Reminders come only as text, as no speech model is set up now.")
-    if is_admin := roles.is_admin(person):
+    if roles.is_admin(person):
         parsing, runtime = PARSING.get(), runtime_of(PLANNER.get())
         planner = " ".join(filter(None, [runtime.kind, runtime.model, runtime.address])) if runtime else "off"
         lines += [
@@ -152,7 +172,5 @@ def _show(turn: Turn) -> None:
             f"Planner: {planner}" + " (unused while parsing is off)" * (not parsing),
         ]
         buttons.append(button(f"Turn parsing {'off' if parsing else 'on'}", "settings.parsing", on=not parsing))
-    text = "\n".join(
-        ["**Settings**", *(f"- {prose(line)}" for line in lines), *(["", _FOR_ADMINS] if is_admin else [])]
-    )
-    turn.say(text, Face("settings", buttons, subject="settings", menu=True))
+    text = "\n".join(["**Settings**", *(f"- {prose(line)}" for line in lines), "", more_in_help("settings")])
+    turn.say(text, menu("settings", buttons, "settings", undo))

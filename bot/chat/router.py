@@ -13,6 +13,7 @@ from functools import partial
 from bot.chat import attachments, buttons, door, trouble
 from bot.chat.agent import talk
 from bot.chat.agent.talk import Talk
+from bot.chat.capability import Command
 from bot.chat.face import RIGHTS
 from bot.chat.guests import handover
 from bot.chat.handoff import Deferred, Unanswered, outcome_unknown
@@ -189,7 +190,7 @@ def _is_known(turn: Turn, text: str) -> bool:
         return True
     name, rest = first_word(text)
     bare = face.commands.get(name) if turn.channel.bare_commands else None
-    if bare and bare.bare.fullmatch(rest) and (bare.for_guests or turn.person.role != Role.GUEST):
+    if bare and bare.bare.fullmatch(rest) and _is_open_to(turn, bare):
         face.run_command(turn, name, rest)
         return True
     return any(listen(turn, text) for listen in face.listeners)
@@ -197,10 +198,15 @@ def _is_known(turn: Turn, text: str) -> bool:
 
 def _command(turn: Turn, name: str, rest: str) -> None:
     commands = turn.install.face.commands
-    if name in commands and turn.person.role == Role.GUEST and not commands[name].for_guests:
+    if name in commands and not _is_open_to(turn, commands[name]):
         raise Refusal(f"/{name} is for members. /help shows what you can do.")
     if name in commands:
         turn.install.face.run_command(turn, name, rest)
-    elif not turn.caller.in_group:  # there it may be another bot's
-        close = difflib.get_close_matches(name, commands, n=1)
+    elif not turn.caller.in_group and not buttons.hear(turn, f"{name} {rest}", labels_only=True):  # as in /done
+        # In a group it may be another bot's.
+        close = difflib.get_close_matches(name, [one for one in commands if commands[one].is_for(turn.person)], n=1)
         raise Refusal(f"I don't know /{name}. " + (f"Did you mean /{close[0]}?" if close else "Try /help."))
+
+
+def _is_open_to(turn: Turn, command: Command) -> bool:
+    return turn.person.role != Role.GUEST or command.is_for(turn.person)

@@ -2,8 +2,9 @@
 
 import re
 
-from bot.chat.buttons import LEAVE, UNDO
-from bot.chat.capability import Capability, button
+from bot.chat.buttons import UNDO, confirm, menu
+from bot.chat.capability import Capability, button, misused, more_in_help
+from bot.chat.paging import Page
 from bot.chat.turn import Turn, counted, first_word, quoted, shorten
 from core.agent.claims import Fact
 from core.agent.tools import Result
@@ -16,21 +17,21 @@ from core.schedule.steps import Step
 from models.schedule import Routine
 
 capability = Capability()
-_USAGE = """\
-/routines new NAME: STEP; STEP
-/routines edit NAME: STEP; STEP
-/routines phrase NAME: WORDS THAT START IT
-/routines run, test, stop, webhook or delete NAME
-A step is: say TEXT, wait 10 minutes, remind me …, ask PROMPT, or briefing."""
 _BY_WORDS = re.compile(
     r"(?is)(?:please )?(?:create|make|add|save)(?: me)? an? (?:new )?routine "
     r"(?:called |named |(?!for\b))([^:\n]{1,60}[:\n].+)"
 )
+_USAGE = """\
+/routines new bedtime: say lock the door; wait 10 minutes; say lights out
+/routines edit bedtime: briefing; ask any news; remind me at 7 to get up
+/routines phrase bedtime: off to bed
+/routines test bedtime (or run, stop, webhook, delete)"""
 
 
 @capability.command(
     "routines",
     "Saved sequences of steps",
+    usage=_USAGE,
     bare=r"(?:list|new|create|add|edit|phrase|run|start|test|stop|webhook|delete|show)\b.*",
 )
 def _command(turn: Turn, rest: str) -> None:
@@ -47,14 +48,13 @@ def _command(turn: Turn, rest: str) -> None:
         case "edit" if body:
             _replace_steps(turn, _find(turn, name).id, steps.read(body, turn.asked_at))
         case "phrase" if body:
-            routines.set_phrase(turn.caller, routine := _find(turn, name), body)
-            _show(turn, routine.id, "Changed: ")
+            _set_phrase(turn, _find(turn, name).id, body)
         case _ if verb in simple and name:
             simple[verb](turn, _find(turn, name).id)
         case _ if found := routines.named(turn.caller, name if verb in ("show", "edit") else rest):
             _show(turn, found.id)
         case _:
-            turn.say(f"I didn't follow that. You can say:\n{_USAGE}")
+            misused(turn, "routines")
 
 
 @capability.listener
@@ -138,6 +138,14 @@ def _replace_steps(turn: Turn, routine: str, new: list[Step]) -> None:
     _show(turn, routine, "Changed: ", undo)
 
 
+@capability.action("routine.phrase")
+def _set_phrase(turn: Turn, routine: str, phrase: str) -> None:
+    found = routines.get(turn.caller, routine)
+    undo = button(UNDO, "routine.phrase", routine=routine, phrase=found.phrase)
+    routines.set_phrase(turn.caller, found, phrase)
+    _show(turn, routine, "Changed: ", undo)
+
+
 @capability.action("routine.webhook")
 def _webhook(turn: Turn, routine: str) -> None:
     found = routines.get(turn.caller, routine)
@@ -161,8 +169,7 @@ def _unhook(turn: Turn, routine: str) -> None:
 @capability.action("routine.confirm_delete")
 def _ask_to_delete(turn: Turn, routine: str) -> None:
     name = routines.get(turn.caller, routine).name
-    face = Face(name, [button("Delete", "routine.delete", routine=routine), LEAVE], asks=True)
-    turn.say(f"Delete the routine {quoted(name)}? This can't be undone.", face)
+    confirm(turn, f"Delete the routine {quoted(name)}?", button("Delete", "routine.delete", routine=routine), name)
 
 
 @capability.action("routine.delete")
@@ -176,7 +183,8 @@ def _delete(turn: Turn, routine: str) -> None:
 
 
 @capability.action("routine.show")
-def _show(turn: Turn, routine: str, news: str = "", *more: Button) -> None:
+def _show(turn: Turn, routine: str, news: str = "", undo: Button | None = None) -> None:
+    turn.only_looked = undo is None
     found = routines.get(turn.caller, routine)
     lines = [f"{number}. {escape(shorten(steps.words(step), 150))}" for number, step in enumerate(found.steps, start=1)]
     starts = f"Say {quoted(found.phrase)} to start it." + " Its webhook is on." * (found.secret_digest is not None)
@@ -189,12 +197,19 @@ def _show(turn: Turn, routine: str, news: str = "", *more: Button) -> None:
     buttons = [button(label, action, routine=routine).kept() for label, action in actions.items()]
     turn.say(
         "\n".join([f"{news}**{escape(found.name)}**", *lines, "", starts]),
-        Face(found.name, [*buttons, *more], routine, menu=True),
+        menu(found.name, buttons, routine, undo),
     )
 
 
-def _list(turn: Turn) -> None:
-    mine = routines.everyone(turn.caller)
+@capability.action("routine.list")
+def _list(turn: Turn, page: int = 1) -> None:
+    turn.only_looked = True
+    if not (found := routines.everyone(turn.caller)):
+        example = "create a routine called bedtime: say lock the door; wait 10 minutes; say lights out"
+        turn.say(f"You have no routines. Try “{example}”.")
+        return
+    paging = Page(len(found), page)
+    mine = found[paging.rows]
     lines = [
         f"- **{escape(one.name)}**: {counted(len(one.steps), 'step')}, started by {quoted(one.phrase)}" for one in mine
     ]
@@ -203,8 +218,8 @@ def _list(turn: Turn) -> None:
         for one in mine
         for label, action in (("Run", "routine.start"), ("Open", "routine.show"))
     ]
-    text = "\n".join(["**Your routines**" if mine else "You have no routines.", *lines, "", _USAGE])
-    turn.say(text, Face("routines", buttons, subject="routines", menu=True))
+    text = "\n".join([f"**Your routines**{paging.label}", *lines, "", more_in_help("routines")])
+    turn.say(text, menu("routines", [*buttons, *paging.buttons("routine.list")], "routines"))
 
 
 def _find(turn: Turn, name: str) -> Routine:

@@ -3,6 +3,7 @@
 import re
 from datetime import timedelta
 
+from bot import connectors
 from bot.chat.buttons import decline
 from bot.chat.capability import Capability, button
 from bot.chat.turn import Turn, first_word, name_of, quoted, shorten
@@ -49,7 +50,12 @@ def send_message(turn: Turn, to: str, text: str) -> Result:
     return Result("Not sent yet: the person has been asked to approve it. Add nothing.", acted=True)
 
 
-@capability.command("send", "Send something to your other accounts")
+@capability.command(
+    "send",
+    "Send something to your other accounts",
+    usage="/send email the gate code is 4711 (or in reply to a message, just /send email)",
+    addressed=rf"(?:{'|'.join(connectors.NAMES)}|\S+@\S+)\b.*",
+)
 def _command(turn: Turn, rest: str) -> None:
     to, text = first_word(_BEFORE_WHERE.sub("", rest))
     to = to.rstrip(",")

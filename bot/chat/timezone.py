@@ -1,19 +1,23 @@
 """/timezone: where a person is, and what becomes of their reminders when that changes."""
 
 import asyncio
+from typing import Any
 from zoneinfo import ZoneInfo
 
 from bot.chat.buttons import UNDO, decline
 from bot.chat.capability import Capability, button
-from bot.chat.handoff import Deferred
+from bot.chat.handoff import Deferred, Unanswered
+from bot.chat.paging import bullets
 from bot.chat.tasks import wording
 from bot.chat.turn import Turn, shorten
 from core.delivery.cards import Face
 from core.delivery.markdown import escape
 from core.errors import Refusal
 from core.people import zones
-from core.schedule import control, tasks
+from core.people.roles import Role
+from core.schedule import control, tasks, timing
 from core.schedule.timing import zone_text
+from models.schedule import Task
 
 capability = Capability()
 _MOST_SHOWN = 10
@@ -22,8 +26,9 @@ _MOST_SHOWN = 10
 @capability.command(
     "timezone",
     "Say where you are, by city or zone",
+    usage="/timezone Lisbon (or Europe/Lisbon, or UTC+2)",
     bare=r"(?!(?:is|to|of|in|for|difference)\b)\S+(?: \S+){0,2}",
-    for_guests=True,
+    role=Role.GUEST,
 )
 def timezone(turn: Turn, rest: str) -> None:
     if not rest:
@@ -48,6 +53,11 @@ def _by_words(turn: Turn, place: str, zone: str) -> bool:
 @capability.phrase(r"what(?:'s| is) my time ?zone|(?:what|which) time ?zone am i in")
 def _which(turn: Turn) -> None:
     timezone(turn, "")
+
+
+@capability.phrase(r"what time is it(?: now)?|what(?:'s| is) the time")
+def _time(_: Turn) -> None:
+    raise Unanswered(lambda turn: _show(turn.step_aside()))
 
 
 @capability.action("zone.answer")
@@ -84,15 +94,29 @@ def _set(turn: Turn, zone: str | None) -> None:
 
 @capability.action("zone.move")
 def _move(turn: Turn, zone: str) -> None:
-    moves = control.move_to_zone(turn.caller, ZoneInfo(zone), turn.now)
-    lines = [f"- {wording.title(task, 60)}: {wording.when(turn, task)}" for task in moves[:_MOST_SHOWN]]
-    if len(moves) > _MOST_SHOWN:
-        lines.append(f"- and {len(moves) - _MOST_SHOWN} more")
-    turn.say(
-        "\n".join([f"Moved to {escape(zone_text(ZoneInfo(zone)))}:", *lines])
-        if moves
-        else "There is nothing left to move."
-    )
+    before = {task.id: task.timing for task, _ in tasks.movable(turn.caller, ZoneInfo(zone), turn.now)}
+    if not before:
+        raise Refusal("There is nothing left to move.")
+    moved = control.move_to_zone(turn.caller, ZoneInfo(zone), turn.now)
+    undo = Face("the move", [button(UNDO, "zone.move_back", before=before)])
+    turn.say(_listed(turn, f"Moved to {escape(zone_text(ZoneInfo(zone)))}:", moved), undo)
+
+
+@capability.action("zone.move_back")
+def _move_back(turn: Turn, before: dict[str, dict[str, Any]]) -> None:
+    """But for those whose old time has passed meanwhile."""
+    schedules = {task: timing.load(stored) for task, stored in before.items()}
+    found = [one for one in tasks.listed(turn.caller) if one.id in before and schedules[one.id].after(turn.now)]
+    if not found:
+        raise Refusal("There is nothing left to move.")
+    for task in found:
+        control.revise(turn.caller, task, task.title, schedules[task.id], turn.now, turn.now)
+    turn.say(_listed(turn, "Moved back:", found))
+
+
+def _listed(turn: Turn, opening: str, found: list[Task]) -> str:
+    lines = [f"{wording.title(task, 60)}: {wording.when(turn, task)}" for task in found]
+    return "\n".join([opening, *bullets(lines, _MOST_SHOWN)])
 
 
 def _find(text: str) -> list[ZoneInfo]:
@@ -102,6 +126,7 @@ def _find(text: str) -> list[ZoneInfo]:
 
 
 def _show(turn: Turn) -> None:
+    turn.only_looked = True
     if turn.person.zone:
         turn.say(f"Your time zone is {_with_time(turn)}. To change it, name a city, such as /timezone Lisbon.")
         return

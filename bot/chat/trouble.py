@@ -71,10 +71,11 @@ def channel_down(channel: str, problem: str, now: datetime) -> None:
     _tell_owner(f"down:{channel}:{problem}", escape(problem), now)
 
 
-@capability.command("status", "Check channels and queues")
+@capability.command("status", "Check channels and queues", role=roles.Role.ADMIN)
 def status(turn: Turn, _: str) -> None:
     roles.require_admin(turn.person)
     turn = turn.step_aside()
+    turn.only_looked = True
     parked, health = inbox.count(inbox.PARKED), turn.install.health
     health.look(turn.now)
     lines = [

@@ -3,22 +3,26 @@
 import re
 from datetime import timedelta
 
-from bot.chat.capability import Capability
+from bot.chat.buttons import UNDO, menu
+from bot.chat.capability import Capability, button, misused, more_in_help
 from bot.chat.turn import Turn, counted, first_word, tell
 from core.agent.model import Spend
 from core.agent.spending import CAPS, Scope
+from core.delivery.cards import Button
 from core.delivery.outbox import Message
 from core.errors import Refusal
 from core.people import accounts, admission, roles, tally
 from core.schedule.timing import zone_text
 
 capability = Capability()
-_USAGE = "Try /usage cap person 200000 tokens, /usage cap install $5, /usage cap guests $2, or /usage cap person off."
 _WHOSE = {"person": "Your", "guests": "The guests'", "install": "This Troth's"}
 _AMOUNT = re.compile(
     r"(?P<sign>\$)? ?(?P<number>\d{1,3}(?:[, _]\d{3})+|\d{1,12}(?:\.\d{1,6})?)"
     r" ?(?P<times>k|m|million)? ?(?P<unit>tokens?|dollars?|usd|\$)?"
 )
+_FOR_ADMINS = """\
+/usage cap person 200000 tokens (or off)
+/usage cap install $5 (or guests)"""
 
 
 def capped(turn: Turn, scope: Scope) -> str:
@@ -34,20 +38,26 @@ def announce_cap(turn: Turn, scope: Scope) -> None:
         turn.say(_notice(turn, scope))
 
 
-@capability.command("usage", "See what models have cost", bare=r"cap .*")
+@capability.command("usage", "See what models have cost", for_admins=_FOR_ADMINS, bare=r"cap .*")
 def _command(turn: Turn, rest: str) -> None:
     turn = turn.step_aside()
     verb, rest = first_word(rest)
     scope, amount = first_word(rest)
-    if verb == "cap" and (known := next((one for one in CAPS if one == scope), None)):
-        _set_cap(turn, known, amount.lower())
-    elif verb:
-        raise Refusal(f"I didn't follow that. {_USAGE}")
+    if not verb:
+        _show(turn)
+    elif verb == "cap" and (known := next((one for one in CAPS if one == scope), None)):
+        _set_cap(turn, known, _read_cap(turn, known, amount.lower()))
+    else:
+        misused(turn, "usage")
+
+
+def _show(turn: Turn, scope: Scope = "person", undo: Button | None = None) -> None:
+    turn.only_looked = undo is None
     parts = [_account(turn, "person", "You")]
     if roles.is_admin(turn.person):
         parts += [_account(turn, "guests", "Guests")] if scope == "guests" or admission.OPEN.get() else []
-        parts += [_account(turn, "install", "Everyone"), _USAGE]
-    turn.say("\n\n".join(parts))
+        parts += [_account(turn, "install", "Everyone"), more_in_help("usage")]
+    turn.say("\n\n".join(parts), menu("the cap", [], "usage", undo) if undo else None)
 
 
 @capability.phrase(
@@ -57,7 +67,14 @@ def _by_words(turn: Turn) -> None:
     _command(turn, "")
 
 
-def _set_cap(turn: Turn, scope: Scope, amount: str) -> None:
+@capability.action("usage.cap")
+def _set_cap(turn: Turn, scope: Scope, cap: dict[str, float | None]) -> None:
+    undo = button(UNDO, "usage.cap", scope=scope, cap=CAPS[scope].get())
+    CAPS[scope].set(turn.person, cap)
+    _show(turn, scope, undo)
+
+
+def _read_cap(turn: Turn, scope: Scope, amount: str) -> dict[str, float | None]:
     roles.require_admin(turn.person)
     cap, said = CAPS[scope].get(), _AMOUNT.fullmatch(amount)
     if amount == "off":
@@ -66,8 +83,8 @@ def _set_cap(turn: Turn, scope: Scope, amount: str) -> None:
         number = float(re.sub("[, _]", "", said["number"])) * {None: 1, "k": 1e3}.get(said["times"], 1e6)
         cap = cap | {"tokens" if (said["unit"] or "").startswith("token") else "dollars": number}
     else:
-        raise Refusal(f"Give the cap in tokens or dollars. {_USAGE}")
-    CAPS[scope].set(turn.person, cap)
+        raise Refusal("Give the cap in tokens or dollars, such as 200000 tokens or $5, or say off.")
+    return cap
 
 
 def _account(turn: Turn, scope: Scope, whose: str) -> str:

@@ -3,10 +3,11 @@
 import threading
 from datetime import timedelta
 
-from bot.chat.capability import Capability
+from bot.chat.capability import Capability, misused
 from bot.chat.turn import Turn
 from core.errors import Refusal
 from core.people import roles, sessions
+from core.people.roles import Role
 from web.front import Front
 
 capability = Capability(sweeps=[sessions.sweep])
@@ -15,7 +16,13 @@ _PAGE = r"(?:web ?(?:page|view|app|interface|ui)|dashboard|memory page|settings 
 _LOG_OUT = r"(?:log|sign) ?(?:me )?out"
 
 
-@capability.command("web", "Open your memory and settings in a browser", bare=r"(?:log|sign) ?out", for_guests=True)
+@capability.command(
+    "web",
+    "Open your memory and settings in a browser",
+    usage="/web logout (in every browser)",
+    bare=r"(?:log|sign) ?out",
+    role=Role.GUEST,
+)
 def _command(turn: Turn, rest: str) -> None:
     match "".join(rest.lower().split()):
         case "" | "login" | "signin" | "link" | "page":
@@ -23,7 +30,7 @@ def _command(turn: Turn, rest: str) -> None:
         case "logout" | "signout":
             _sign_out(turn)
         case _:
-            raise Refusal("/web sends you a link to the web page, and /web logout signs you out in every browser.")
+            misused(turn, "web")
 
 
 @capability.phrase(

@@ -113,8 +113,7 @@ def _connect(settings: Settings, clock: Clock) -> Connection:
     from bot.chat.face import FACE
     from channels.slack.channel import Slack
 
-    # "remind" by itself opens many a sentence, but after /troth it can only be the command.
-    commands = {name: command.bare for name, command in FACE.commands.items()} | {"remind": re.compile("(?s).*")}
+    commands = {name: command.addressed for name, command in FACE.commands.items()}
     slack = Slack(access, clock, allow - {WORKSPACE}, commands, admits_insiders=WORKSPACE in allow)
     return Connection(slack, [web.post(HOOK, slack.receiver.from_request)])
 

@@ -4,6 +4,7 @@ from datetime import tzinfo
 
 from core.recall.searching import Found, Meaning, Why
 from core.recall.sources import Item
+from core.schedule.timing import day_text
 
 NOTHING = "I found nothing like that."
 _UNTIMELY = "Nothing from that time matches, so these are the nearest. "
@@ -21,9 +22,8 @@ _MEANING = {
 
 def origin(item: Item, why: str, zone: tzinfo, themselves: str = "You") -> str:
     """Its source and date, and why it is shown if that isn't plain."""
-    day = item.at.astimezone(zone)
     speaker = "" if item.talk is None else item.speaker or themselves
-    return ", ".join(filter(None, [item.label, speaker, f"{day.day} {day:%b %Y}", _WHY.get(why)]))
+    return ", ".join(filter(None, [item.label, speaker, day_text(item.at, zone), _WHY.get(why)]))
 
 
 def coverage(found: Found) -> str:

@@ -118,7 +118,7 @@ async def test_memory_is_reviewed_by_one_person_and_no_model_sees_it_before(worl
     assert {post.chat for post in in_group if "Zebra" in post.text} == {ONE}
 
     [page] = await world.tap(notice, "Review memory")
-    assert "(page 1 of 3)\n\n#1 Zebra fact *1*\nHermes, memories/USER.md:1\n\n#2" in page.text
+    assert "(page 1 of 3, 20 in all)\n\n#1 Zebra fact *1*\nHermes, memories/USER.md:1\n\n#2" in page.text
     assert "can't discuss" in (await world.ask("is that right?", reply_to=page)).text
     assert "Zebra" not in (await world.ask("/recall zebra")).text
     assert "20 entries, unused" in "".join(post.text for post in await world.tell("/memory"))

@@ -26,7 +26,7 @@ def imported(output):
 
 
 async def test_piped_chat_needs_nothing_and_waits_for_what_is_due(real):
-    output = await real.troth.run("chat", "--wait", "2", typed="remind me in 1 second to stretch\n\nhello\n", **ALONE)
+    output = await real.troth.run("chat", "--wait", "2", typed="remind me in 1 second to stretch\n\nwhy?\n", **ALONE)
     assert re.search(r"Reminder set: “stretch”\n.*\n\[1\] Undo\n", output)
     assert "isn't set up" in output
     assert "⏰ stretch\n[1] Done  [2] Snooze\n" in output

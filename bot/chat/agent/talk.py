@@ -21,6 +21,7 @@ from core.delivery.markdown import escape
 from core.delivery.messages import Said
 from core.delivery.progress import showing_progress
 from core.memory import schemas
+from core.people.roles import Role
 from models.agent import Agent
 
 NOT_YET = "_Nothing has been set or changed yet._"
@@ -36,7 +37,7 @@ def begin(turn: Turn, ticket: Ticket, unanswered: Unanswered) -> "Talk | None":
     has_stated = bool(stating.notice(turn, agent))
     model = turn.install.models.name_for(agent.model)
     if model is None:
-        unanswered.explain(turn, _cannot_chat("isn't set up (the owner can add one with troth setup)"))
+        unanswered.explain(turn, _cannot_chat(turn, "isn't set up (the owner can add one with troth setup)"))
     elif scope := turn.meter.reached():
         unanswered.explain(turn, usage.capped(turn, scope))
     else:
@@ -104,7 +105,7 @@ class Talk:
             outcome = ModelError("sent an empty answer")
         if isinstance(outcome, ModelError) and not transcript.actions:
             is_blind = self._opened.photos and isinstance(outcome, RequestRefusedError)
-            self._unanswered.explain(turn, CANNOT_SEE if is_blind else _cannot_chat(str(outcome)))
+            self._unanswered.explain(turn, CANNOT_SEE if is_blind else _cannot_chat(turn, str(outcome)))
             return
         agent = agents.get(self._agent)
         is_forgotten = turn.person.forgettings != self._turn.person.forgettings or agent.id != self._agent
@@ -162,7 +163,9 @@ class Talk:
         return "\n\n".join(filter(None, parts)), verdict.only_keeping
 
 
-def _cannot_chat(why: str) -> str:
+def _cannot_chat(turn: Turn, why: str) -> str:
+    if turn.person.role == Role.GUEST:  # why is the owner's business
+        return "I can't chat just now. Reminders still work, and you can say “talk to a person”."
     return f"I can't chat because the model {escape(why)}, but /remind and the other commands still work."
 
 

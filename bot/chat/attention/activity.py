@@ -1,11 +1,12 @@
 """/activity: everything that Troth has had to say unasked, and when it may speak up."""
 
-from bot.chat.capability import Capability, button
+from bot.chat.buttons import UNDO, menu
+from bot.chat.capability import Capability, button, misused, more_in_help
 from bot.chat.paging import Page
 from bot.chat.turn import Install, Turn, counted, first_word, shorten
 from core.attention import activity, manner
 from core.attention.gate import Gate
-from core.delivery.cards import Face
+from core.delivery.cards import Button, Face
 from core.delivery.markdown import escape
 from core.errors import Refusal
 from core.people.roles import Role
@@ -22,11 +23,20 @@ _IN_BRIEFING = 12
 _USUAL_NIGHT = ("22:00", "08:00")
 _EVENING = r"(?:(?:[6-9]|1[01])(?:[:.]\d\d)? ?pm|(?:19|2[0-3])(?:[:.]\d\d)?|midnight)"
 _MORNING = r"(?:0?[1-9]|1[01])(?:[:.]\d\d)? ?(?:am)?"
-_HOW = "/activity quiet 23:00 to 07:00, or off\n/activity pings 3"
+_USAGE = """\
+/activity 2
+/activity read (or read 2)
+/activity quiet 23:00 to 07:00 (or off)
+/activity pings 3
+/activity hold (for the briefing; or immediate)
+/activity settings"""
 
 
 @capability.command(
-    "activity", "Updates that you didn't ask for, and quiet hours", bare=r"\d+|read.*|settings|(?:quiet|pings) .*"
+    "activity",
+    "Updates that you didn't ask for, and quiet hours",
+    usage=_USAGE,
+    bare=r"\d+|read.*|settings|hold|immediate|(?:quiet|pings) .*",
 )
 def _command(turn: Turn, rest: str) -> None:
     turn = turn.step_aside()
@@ -47,7 +57,7 @@ def _command(turn: Turn, rest: str) -> None:
         case "settings" | "quiet" | "pings":
             _show_settings(turn)
         case _:
-            raise Refusal("Try /activity, /activity read, /activity quiet 22:00 to 08:00, or /activity settings.")
+            misused(turn, "activity")
 
 
 @capability.phrase(
@@ -131,13 +141,15 @@ def _show(turn: Turn, page: int = 1) -> None:
     turn.only_looked = True
     rows = activity.listed(turn.caller)
     paging, unread = Page(len(rows), page), sum(not row.is_read for row in rows)
-    shown = list(enumerate(rows, start=1))[paging.rows]
+    shown = paging.numbered(rows)
     lines = [f"{number}. {'' if row.is_read else '🔵 '}{_line(turn, row)}" for number, row in shown]
     heading = f"**Activity**{paging.label}: {unread} unread"
     buttons = [button(f"Open {number}", "activity.open", update=row.id).kept() for number, row in shown]
     buttons += [*paging.buttons("activity.list"), *[button("Mark all read", "activity.read")] * bool(unread)]
     turn.say(
-        "\n".join([heading, *lines]) if rows else "Nothing here yet. What I find out or suggest unasked is kept here.",
+        "\n".join([heading, *lines])
+        if rows
+        else "You have no updates. What I find out or suggest unasked is kept here.",
         Face("activity", [*buttons, button("Quiet hours", "activity.settings")], subject="activity", menu=True),
         about=turn.person,
     )
@@ -167,6 +179,11 @@ def _mark_read(turn: Turn, update: str | None = None) -> None:
 
 @capability.action("activity.change")
 def _change(turn: Turn, what: str, value: str) -> None:
+    before = {
+        "quiet": " to ".join(_night(turn)) if manner.quiet_hours(turn.person) else "off",
+        "pings": str(manner.budget(turn.person)),
+        "delivery": "hold" if manner.HOLDS.get(turn.person) else "immediate",
+    }
     if what == "quiet":
         manner.set_quiet_hours(turn.person, value)
     elif what == "pings":
@@ -174,11 +191,12 @@ def _change(turn: Turn, what: str, value: str) -> None:
     else:
         manner.HOLDS.set(turn.person, value == "hold")
     activity.reconsider(turn.person, turn.now)
-    _show_settings(turn)
+    _show_settings(turn, button(UNDO, "activity.change", what=what, value=before[what]))
 
 
 @capability.action("activity.settings")
-def _show_settings(turn: Turn) -> None:
+def _show_settings(turn: Turn, undo: Button | None = None) -> None:
+    turn.only_looked = undo is None
     person = turn.person
     hours, holds = manner.quiet_hours(person), manner.HOLDS.get(person)
     lines = [
@@ -186,10 +204,10 @@ def _show_settings(turn: Turn) -> None:
         f"- Quiet hours: {f'{hours[0]:%H:%M} to {hours[1]:%H:%M}, {escape(zone_text(turn.zone))}' if hours else 'off'}",
         f"- At most {counted(manner.budget(person), 'ping')} a day",
         f"- Delivery: {'Hold for briefing' if holds else 'Immediate'}",
-        f"\nReminders, and watches that you set, are never held back.\n\n{_HOW}",
+        f"\nReminders, and watches that you set, are never held back.\n\n{more_in_help('activity')}",
     ]
     label, value = ("Immediate", "immediate") if holds else ("Hold for briefing", "hold")
-    face = Face("activity", [button(label, "activity.change", what="delivery", value=value)], "activity", menu=True)
+    face = menu("quiet hours", [button(label, "activity.change", what="delivery", value=value)], "activity", undo)
     turn.say("\n".join(lines), face)
 
 

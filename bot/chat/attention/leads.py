@@ -6,7 +6,7 @@ from typing import Any
 
 from bot.chat.attention.checking import Checker
 from bot.chat.buttons import LEAVE, decline, within_reach
-from bot.chat.capability import Capability, Context, button
+from bot.chat.capability import Capability, Context, button, misused
 from bot.chat.learning import wording as learning_words
 from bot.chat.tasks import drafting, setting
 from bot.chat.turn import Turn, counted, first_word, quoted, shorten
@@ -97,7 +97,7 @@ def _checking_on(turn: Turn, _: Agent) -> Context:
     return Context(lines and f"Troth is checking back on:{lines}", [_fact(turn, lead) for lead in found])
 
 
-@capability.command("leads", "What I'm checking back on", bare=r"dismiss .*")
+@capability.command("leads", "What I'm checking back on", usage="/leads dismiss 1", bare=r"dismiss .*")
 def _command(turn: Turn, rest: str) -> None:
     turn = turn.step_aside()
     match first_word(rest):
@@ -106,7 +106,7 @@ def _command(turn: Turn, rest: str) -> None:
         case ("dismiss" | "stop" | "cancel", which):
             _dismiss_among(turn, _numbered(turn, which) if which.lstrip("#").isdecimal() else _about(turn, which))
         case _:
-            raise Refusal("Try /leads, or /leads dismiss 1.")
+            misused(turn, "leads")
 
 
 @capability.phrase(

@@ -34,7 +34,12 @@ _MAIL = r"(?:e-?mails?|mails?)"
 _Found = tuple[list["Letter"], int, str]  # the newest, how many there are, and what could not be read
 
 
-@capability.command("mail", "Your unread mail, or a search of it")
+@capability.command(
+    "mail",
+    "Your unread mail, or a search of it",
+    usage="/mail deposit (words to search for)",
+    addressed=r"(?!me\b|it\b|th(?:is|at)\b).*",
+)
 def _command(turn: Turn, words: str) -> None:
     turn.only_looked = True
     search = Search(words, unread=not words)

@@ -5,10 +5,11 @@ import re
 from datetime import timedelta
 
 from bot.chat import web
-from bot.chat.buttons import LEAVE
+from bot.chat.buttons import LEAVE, confirm
 from bot.chat.capability import Capability, button
 from bot.chat.connect import wording
 from bot.chat.handoff import Deferred
+from bot.chat.paging import bullets
 from bot.chat.tasks import wording as task_wording
 from bot.chat.turn import Turn, counted, first_word, quoted, shorten
 from core import connections
@@ -48,10 +49,16 @@ _WAYS_IN = {
     "imap",
 }
 _PROVIDERS = {"gmail", "google", "outlook", "apple", "icloud", "fastmail", "nextcloud", "yahoo"}
+_USAGE = """\
+/connect sync
+/connect disconnect work (its name)"""
 
 
 @capability.command(
-    "connect", "Your own calendar and mailbox", bare=r"list|sync|calendar|mailbox|(?:disconnect|remove) .+"
+    "connect",
+    "Your own calendar and mailbox",
+    usage=_USAGE,
+    bare=r"list|sync|calendar|mailbox|(?:disconnect|remove) .+",
 )
 def _command(turn: Turn, rest: str) -> None:
     turn = turn.step_aside()
@@ -68,7 +75,7 @@ def _command(turn: Turn, rest: str) -> None:
         refuse_secret(turn, "If that was an address or a password, I haven't stored it")
 
 
-@capability.command("disconnect", None)
+@capability.command("disconnect", None, like="connect")
 def _disconnect_command(turn: Turn, name: str) -> None:
     _choose(turn.step_aside(), name)
 
@@ -183,8 +190,8 @@ def _ask(turn: Turn, connection: str) -> None:
     goes = "its address, any password, and my copy of its events" if found.kind == Kind.CALENDAR else "its password"
     followers = len(anchors.following(found))
     more = f" {counted(followers, 'reminder')} would stay set, and no longer follow it." if followers else ""
-    buttons = [button("Disconnect", "connect.remove", connection=found.id), LEAVE]
-    turn.say(f"Disconnect {quoted(found.name)}? I'll delete {goes}.{more}", Face("disconnecting", buttons, asks=True))
+    question = f"Disconnect {quoted(found.name)}? I'll delete {goes}.{more}"
+    confirm(turn, question, button("Disconnect", "connect.remove", connection=found.id), "disconnecting")
 
 
 @capability.action("connect.remove")
@@ -194,6 +201,7 @@ def _remove(turn: Turn, connection: str) -> None:
     lines = [f"Disconnected {quoted(name)}, and deleted what I held of it."]
     if adrift:
         lines.append("These stay set, but no longer follow their events:")
-        lines += [f"- {task_wording.title(one, 80)}: {task_wording.when(turn, one)}" for one in adrift[:_MOST_LISTED]]
-        lines += ["- and more, in /tasks"] * (len(adrift) > _MOST_LISTED)
+        lines += bullets(
+            [f"{task_wording.title(one, 80)}: {task_wording.when(turn, one)}" for one in adrift], _MOST_LISTED
+        )
     turn.say("\n".join(lines))

@@ -5,7 +5,7 @@ from dataclasses import asdict, replace
 from typing import Any
 
 from bot.chat.buttons import decline
-from bot.chat.capability import Capability, button
+from bot.chat.capability import Capability, button, misused
 from bot.chat.connect import agenda, wording
 from bot.chat.connect.managing import private
 from bot.chat.tasks import addressing, drafting, setting
@@ -35,13 +35,22 @@ _MOST_CHOICES = 6
 _MAY_BE = re.compile(r"(?i)before|after|ahead of|prior to|advance|early|(?:morning|day) of")
 _AN_EVENT = re.compile(r"(?i)\A(?:my|our) |\b(?:appointment|meeting|interview|flight|dentist|doctor)\b")
 _NOT_SET = "All right, nothing is set."
+_USAGE = """\
+/calendar next week
+/calendar remind 30 min before my dentist appointment"""
 
 
-@capability.command("calendar", "What is on your calendar", bare=r"today|tomorrow|(?:this|next) week|remind .+")
+@capability.command(
+    "calendar",
+    "What is on your calendar",
+    usage=_USAGE,
+    addressed=".*",
+    bare=r"today|tomorrow|(?:this|next) week|remind .+",
+)
 def _command(turn: Turn, rest: str) -> None:
     verb, request = first_word(rest)
     if not (take(turn, request, command=True) if verb == "remind" else agenda.show(turn, rest)):
-        raise Refusal("Try /calendar, /calendar next week, or /calendar remind 30 min before my dentist appointment.")
+        misused(turn, "calendar")
 
 
 @capability.ahead_of("remind")

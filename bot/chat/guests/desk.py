@@ -1,30 +1,36 @@
 """/guests: the owner opens channels to guests, and staff answer them."""
 
-from bot.chat.buttons import LEAVE
-from bot.chat.capability import Capability, button
+from bot.chat.agents import agent_called
+from bot.chat.buttons import LEAVE, UNDO, menu
+from bot.chat.capability import Capability, button, misused, more_in_help
 from bot.chat.guests import handover, naming
-from bot.chat.turn import Turn, counted, first_word, shorten
+from bot.chat.paging import SIZE, Page, bullets
+from bot.chat.turn import Turn, first_word, shorten
 from channels.terminal.channel import Terminal
 from core.agent import agents
-from core.delivery.cards import Face
+from core.delivery.cards import Button, Face
 from core.delivery.markdown import escape
 from core.errors import Refusal
 from core.people import admission, guests, roles
+from core.people.roles import Role
 from models.people import Person
 
 capability = Capability()
 _MOST_SHOWN = 20
 _USAGE = """\
-/guests open CHANNEL, or /guests open CHANNEL AGENT
-/guests close CHANNEL
-/guests staff, in the chat that should get guests who ask for a person
-/guests reply NAME: TEXT
+/guests open whatsapp (or open whatsapp and an agent; or close)
+/guests staff (in the chat that should get guests who ask for a person)
+/guests reply NAME: we open at nine
 /guests release NAME
 /guests remind NAME Monday 9am your appointment is at 11"""
 
 
 @capability.command(
-    "guests", "Open a channel to guests, and answer them", bare=r"(?:open|close|staff|reply|release|remind)\b.*"
+    "guests",
+    "Open a channel to guests, and answer them",
+    usage=_USAGE,
+    role=Role.ADMIN,
+    bare=r"(?:open|close|staff|reply|release|remind)\b.*",
 )
 def _command(turn: Turn, rest: str) -> None:
     verb, rest = first_word(rest)
@@ -47,7 +53,7 @@ def _command(turn: Turn, rest: str) -> None:
         case "remind":
             handover.remind(turn, rest)
         case _:
-            turn.say(f"I didn't follow that. You can say:\n{_USAGE}")
+            misused(turn, "guests")
     return None
 
 
@@ -70,9 +76,7 @@ def _staff_by_words(turn: Turn) -> None:
 def _ask_to_open(turn: Turn, channel: str, agent_name: str) -> None:
     roles.require_owner(turn.person)
     channel = _channel(turn, channel)
-    agent = agents.named(turn.person, agent_name.removeprefix("with ")) if agent_name else agents.get(None)
-    if agent is None:
-        raise Refusal(f"There is no agent called “{shorten(agent_name, 40)}”. /agent lists them.")
+    agent = agent_called(turn, agent_name.removeprefix("with ")) if agent_name else agents.get(None)
     if channel in admission.OPEN.get():
         return _open(turn, channel, agent.id)
     return turn.say(
@@ -85,18 +89,28 @@ def _ask_to_open(turn: Turn, channel: str, agent_name: str) -> None:
 @capability.action("guests.open")
 def _open(turn: Turn, channel: str, agent: str) -> None:
     found = agents.existing(agent)
+    undo = _undo(channel)
     guests.open_channel(turn.person, channel, found)
     turn.say(
         f"{turn.install.title_of(channel)} is open to guests, who talk to **{escape(found.name)}**. "
         + _staff_text(turn),
-        Face("guests", [button("Close it", "guests.close", channel=channel)]),
+        Face("guests", [undo]),
     )
 
 
 @capability.action("guests.close")
 def _close(turn: Turn, channel: str) -> None:
+    undo = _undo(channel)
     guests.close_channel(turn.person, channel)
-    turn.say(f"{turn.install.title_of(channel)} is closed to guests. Reminders that are set for them still go out.")
+    text = f"{turn.install.title_of(channel)} is closed to guests. Reminders that are set for them still go out."
+    turn.say(text, Face("guests", [undo]))
+
+
+def _undo(channel: str) -> Button:
+    """One that makes the channel what it is now."""
+    if agent := admission.OPEN.get().get(channel):
+        return button(UNDO, "guests.open", channel=channel, agent=agent)
+    return button(UNDO, "guests.close", channel=channel)
 
 
 def _release(turn: Turn, who: str) -> None:
@@ -109,9 +123,9 @@ def _release(turn: Turn, who: str) -> None:
         turn.say("Which guest?", _release_menu(meant))
 
 
-def _release_menu(waiting: list[Person]) -> Face:
+def _release_menu(waiting: list[Person], *more: Button) -> Face:
     buttons = [button(f"Release {naming.id_of(one)}", "guests.release", guest=one.id).kept() for one in waiting[:5]]
-    return Face("guests", buttons, subject="guests", menu=True)
+    return menu("guests", [*buttons, *more], "guests")
 
 
 def _choose_staff_chat(turn: Turn, *, here: bool) -> None:
@@ -120,7 +134,8 @@ def _choose_staff_chat(turn: Turn, *, here: bool) -> None:
     turn.say(f"Guests who ask for a person come to this chat.{who}" if here else _staff_text(turn))
 
 
-def _show(turn: Turn) -> None:
+@capability.action("guests.list")
+def _show(turn: Turn, page: int = 1) -> None:
     turn.only_looked = True
     everyone, waiting = guests.everyone(turn.caller), guests.waiting(turn.caller)
     lines = [
@@ -128,11 +143,13 @@ def _show(turn: Turn) -> None:
         for channel, agent in admission.OPEN.get().items()
     ] or ["No channel is open to guests."]
     lines.append(_staff_text(turn))
-    newest = list(everyone.order_by(Person.joined_at.desc()).limit(_MOST_SHOWN))
-    for heading, shown in (("With staff", waiting), (f"The newest of {counted(everyone.count(), 'guest')}", newest)):
-        if shown:
-            lines += ["", f"**{heading}**", *(f"- {naming.label(guest)}" for guest in shown[:_MOST_SHOWN])]
-    turn.say("\n".join(["**Guests**", *lines, "", _USAGE]), _release_menu(waiting))
+    paging = Page(everyone.count(), page)
+    newest = everyone.order_by(Person.joined_at.desc(), Person.id).paginate(paging.number, SIZE)
+    for heading, shown in (("**With staff**", waiting), (f"**All guests, the newest first**{paging.label}", newest)):
+        if labels := [naming.label(guest) for guest in shown]:
+            lines += ["", heading, *bullets(labels, _MOST_SHOWN)]
+    text = "\n".join(["**Guests**", *lines, "", more_in_help("guests")])
+    turn.say(text, _release_menu(waiting, *paging.buttons("guests.list")))
 
 
 def _staff_text(turn: Turn) -> str:

@@ -43,7 +43,7 @@ def _is_guest(turn: Turn) -> bool:
     return turn.person.role == Role.GUEST
 
 
-@capability.command("staff", None, for_guests=True)
+@capability.command("staff", None, like="help", role=Role.GUEST)
 def _command(turn: Turn, _: str) -> None:
     if not _is_guest(turn):
         raise Refusal("That is how a guest asks for a person. /guests is the staff's side of it.")

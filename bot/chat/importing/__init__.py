@@ -3,7 +3,7 @@
 import re
 from functools import partial
 
-from bot.chat.capability import Capability, button
+from bot.chat.capability import Capability, button, misused
 from bot.chat.importing import resuming, reviewing
 from bot.chat.turn import Turn, counted, first_word
 from bot.importing.desk import ImportDesk
@@ -13,12 +13,17 @@ from core.importing import jobs, staging
 from core.importing.jobs import Pause
 
 _overview = Capability()
-_USAGE = "Try /imported, or /imported and then resume, reminder 3, review, show 2, keep 1 4-6, or discard all."
+_USAGE = """\
+/imported resume
+/imported reminder 3
+/imported review (or show 2)
+/imported keep 1 4-6 (or discard; or all)"""
 
 
 @_overview.command(
     "imported",
     "Jobs and memory from another assistant",
+    usage=_USAGE,
     bare=r"resume(?: all)?|review|reminders?|(?:reminder|show|keep|discard) (?:all|[#\d].*)",
 )
 def _command(turn: Turn, rest: str) -> None:
@@ -41,7 +46,7 @@ def _command(turn: Turn, rest: str) -> None:
     elif verb in ("keep", "discard") and re.fullmatch(reviewing.WHICH, rest):
         reviewing.decide(turn.step_aside(), verb, rest)
     else:
-        raise Refusal(f"I didn't follow that. {_USAGE}")
+        misused(turn, "imported")
 
 
 @_overview.phrase(

@@ -2,7 +2,7 @@
 
 import re
 
-from bot.chat.buttons import LEAVE, UNDO, within_reach
+from bot.chat.buttons import FINAL, LEAVE, UNDO, within_reach
 from bot.chat.capability import Capability, button
 from bot.chat.paging import SIZE, Page
 from bot.chat.turn import Turn, shorten
@@ -113,7 +113,7 @@ def _ask_about_all(turn: Turn, verb: str) -> None:
     if verb == "keep":
         question = f"Keep {entries(total)} as your notes? Some may be wrong, or about other people."
     else:
-        question = f"Discard {entries(total)}? This can't be undone."
+        question = f"Discard {entries(total)}? {FINAL}"
     confirm = button(f"Yes, {verb} all", f"imported.{verb}_all", last=staging.highest(turn.person))
     turn.say(question, Face(verb, [confirm, LEAVE], asks=True))
 

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Sequence
 
-from bot.chat.buttons import LEAVE, decline
+from bot.chat.buttons import LEAVE, backs_out, confirm
 from bot.chat.capability import Capability, button
 from bot.chat.learning import pointing, wording
 from bot.chat.memory import pointing as declared
@@ -47,7 +47,7 @@ def show(turn: Turn, page: int = 1) -> None:
         how = "Tell me what you like, or what to remember." if switches.is_on(turn.person) else "/learn turns that on."
         return turn.say(f"I haven't learned anything about you. {how}")
     paging = Page(len(known), page)
-    shown = list(enumerate(known, start=1))[paging.rows]
+    shown = paging.numbered(known)
     text = "\n".join(
         [f"**About you**{paging.label}", *(f"{number}. {wording.entry(turn, one)}" for number, one in shown)]
     )
@@ -114,7 +114,7 @@ def _edit(turn: Turn, text: str, fact: str) -> bool:
     """Only the very next message, and not a question, is taken for the wording."""
     if text.endswith("?") or (turn.answering and turn.answering.passed):
         return False
-    if text.casefold().strip(" .!") in ("cancel", "never mind", "nevermind", "forget it"):
+    if backs_out(text):
         turn.say("Nothing was changed.")
     else:
         _open(turn, reviewing.edit(turn.caller, fact, text, turn.channel.title, turn.asked_at).id, "Corrected: ")
@@ -135,11 +135,8 @@ def _remove(turn: Turn, fact: str, reason: str = Reason.FORGET) -> None:
 @capability.action("learn.ask_fresh")
 def ask_to_start_fresh(turn: Turn) -> None:
     guesses = sum(not fact.is_confirmed for fact in facts.of(turn.caller, turn.now))
-    buttons = [button("Start fresh", "learn.fresh"), decline("No", "Nothing was cleared.")]
-    turn.say(
-        f"Clear {counted(guesses, 'inferred fact')}, and my observations? What you have confirmed stays.",
-        Face("starting fresh", buttons, asks=True),
-    )
+    question = f"Clear {counted(guesses, 'inferred fact')}, and my observations? What you have confirmed stays."
+    confirm(turn, question, button("Start fresh", "learn.fresh"), "starting fresh")
 
 
 @capability.action("learn.fresh")

@@ -4,8 +4,8 @@ import re
 from collections.abc import Callable
 from functools import partial
 
-from bot.chat.buttons import decline
-from bot.chat.capability import Capability, button
+from bot.chat.buttons import confirm
+from bot.chat.capability import Capability, button, misused
 from bot.chat.learning import about, noticing, offers, receipts, reflecting, settings, shortcuts
 from bot.chat.paging import Page
 from bot.chat.turn import Turn, first_word
@@ -25,19 +25,22 @@ _own = Capability(
         one.sweep for one in (observations, facts, rejections, suggestions, monitorings, recalling, saved, decisions)
     ]
 )
-_HOW = (
-    "Try /learn, or /learn and one of: on, off, facts, run, behaviours, shortcuts, history, settings, sources, model, "
-    "style, keep, initiative, fresh."
-)
 _ALSO = {"about": "facts", "fact": "facts", "behaviors": "behaviours", "engagement": "style", "retention": "keep"}
 _BARE = (
     r"on|off|facts(?: \d+)?|run(?: now)?|behaviou?rs|shortcuts|history(?: clear)?|settings|sources|fresh|rule:.+"
     r"|model(?: off| same| \S+/\S+)?|(?:style|keep|initiative)(?: \w+)?|(?:tools|calendar|conversation) (?:on|off)"
     r"|(?:alias|phrase|default|route|routine) [^:]+:.+"
 )
+_USAGE = """\
+/learn on (or off)
+/learn facts (or behaviours, shortcuts, history)
+/learn run (to reflect now)
+/learn settings (or sources, model, style, keep, initiative)
+/learn fresh
+/learn alias the office: 12 Mill Lane (a shortcut; /learn shortcuts has the other kinds)"""
 
 
-@_own.command("learn", "Learning about you", bare=_BARE)
+@_own.command("learn", "Learning about you", usage=_USAGE, bare=_BARE)
 def _command(turn: Turn, rest: str) -> None:
     turn = turn.step_aside()
     verb, value = first_word(
@@ -87,7 +90,7 @@ def _with_value(turn: Turn, verb: str, value: str, word: str) -> None:
         case "initiative" if word in ("on", "off"):
             settings.choose_initiative(turn, word == "on")
         case _:
-            raise Refusal(_HOW)
+            misused(turn, "learn")
 
 
 @_own.phrase(
@@ -140,10 +143,8 @@ def _show_history(turn: Turn, page: int = 1) -> None:
 
 @_own.action("learn.ask_clear")
 def _ask_to_clear(turn: Turn) -> None:
-    face = Face(
-        "decision history", [button("Clear it", "learn.clear"), decline("No", "Nothing was cleared.")], asks=True
-    )
-    turn.say("Clear the decision history? Facts, behaviours and leads stay as they are.", face)
+    question = "Clear the decision history? Facts, behaviours and leads stay as they are."
+    confirm(turn, question, button("Clear it", "learn.clear"), "decision history")
 
 
 @_own.action("learn.clear")

@@ -99,7 +99,7 @@ def show(turn: Turn, page: int = 1) -> None:
     if not found:
         return turn.say("Nothing is automatic or muted. Each kind of offer is listed here once you have answered one.")
     paging = Page(len(found), page)
-    shown = list(enumerate(found, start=1))[paging.rows]
+    shown = paging.numbered(found)
     lines = [f"{number}. {_line(turn, one)} _({behaviours.record_of(one)})_" for number, one in shown]
     buttons = [
         button(f"{label} {number}", "learn.policy", behaviour=one.id, policy=policy).kept()

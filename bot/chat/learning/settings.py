@@ -2,6 +2,7 @@
 
 from typing import Any
 
+from bot.chat.buttons import UNDO, menu
 from bot.chat.capability import Capability, button
 from bot.chat.learning import receipts, wording
 from bot.chat.turn import Turn, counted, quoted, shorten
@@ -35,9 +36,10 @@ def invitation(turn: Turn, waiting: list[dict[str, Any]] | None = None) -> Messa
 
 
 @capability.action("learn.show")
-def show(turn: Turn, news: str = "") -> None:
+def show(turn: Turn, news: str = "", undo: Button | None = None) -> None:
     person = turn.person
     if not switches.is_set_up(person):
+        turn.only_looked = True
         card = invitation(turn)
         return turn.say(card.text, card.face)
     is_on, known = switches.is_on(person), facts.of(turn.caller, turn.now)
@@ -61,16 +63,16 @@ def show(turn: Turn, news: str = "") -> None:
         button("Settings", "learn.settings"),
         button("Turn off" if is_on else "Turn on", "learn.switch", on=not is_on),
     ]
-    return _say(turn, parts, buttons)
+    return _say(turn, parts, buttons, undo)
 
 
 @capability.action("learn.switch")
 def switch(turn: Turn, on: bool, waiting: list[dict[str, Any]] | None = None) -> None:
     waiting = _close_invitations(turn) or waiting
+    undo = button(UNDO, "learn.switch", on=switches.is_on(turn.person))
     switches.switch(turn.person, turn.now, on=on)
-    show(
-        turn, wording.what_is_stored(turn) if on else "I take no note of anything, and use no fact. Nothing is erased."
-    )
+    news = wording.what_is_stored(turn) if on else "I take no note of anything, and use no fact. Nothing is erased."
+    show(turn, news, undo)
     if on and waiting:
         with turn.refusals_said():
             receipt = receipts.keep(turn, waiting)
@@ -87,7 +89,7 @@ def _not_now(turn: Turn) -> None:
 
 
 @capability.action("learn.settings")
-def show_settings(turn: Turn) -> None:
+def show_settings(turn: Turn, undo: Button | None = None) -> None:
     person = turn.person
     buttons = [
         button("Sources", "learn.sources"),
@@ -99,12 +101,14 @@ def show_settings(turn: Turn) -> None:
         button("Done", "learn.show") if switches.is_on(person) else button("Turn on", "learn.switch", on=True),
     ]
     times = f"Quiet hours and daily limits follow {escape(zone_text(turn.zone))}; see /activity settings."
-    _say(turn, ["**How I learn**", _summary(turn), times, _stopped_leads(turn)], buttons)
+    _say(turn, ["**How I learn**", _summary(turn), times, _stopped_leads(turn)], buttons, undo)
 
 
 @capability.action("learn.sources")
 def show_sources(turn: Turn, wanted: list[str] | None = None) -> None:
+    undo = None
     if wanted is not None:
+        undo = button(UNDO, "learn.sources", wanted=switches.SOURCES.get(turn.person))
         switches.choose_sources(turn.person, wanted, turn.now)
     chosen = set(switches.SOURCES.get(turn.person))
     lines = [f"- {one.label} ({'on' if one in chosen else 'off'}): {one.meaning}" for one in Source]
@@ -112,7 +116,7 @@ def show_sources(turn: Turn, wanted: list[str] | None = None) -> None:
         button(f"{one.label} {'off' if one in chosen else 'on'}", "learn.source", source=one, on=one not in chosen)
         for one in Source
     ]
-    _say(turn, ["\n".join(["**Sources**", *lines])], [*buttons, _BACK])
+    _say(turn, ["\n".join(["**Sources**", *lines])], [*buttons, _BACK], undo)
 
 
 @capability.action("learn.source")
@@ -137,8 +141,9 @@ def show_models(turn: Turn) -> None:
 
 @capability.action("learn.model")
 def choose_model(turn: Turn, wanted: str) -> None:
+    undo = button(UNDO, "learn.model", wanted=switches.MODEL.get(turn.person))
     switches.choose_model(turn.person, wanted, turn.install.models, turn.now)
-    show_settings(turn)
+    show_settings(turn, undo)
 
 
 @capability.action("learn.styles")
@@ -150,8 +155,9 @@ def show_styles(turn: Turn) -> None:
 
 @capability.action("learn.style")
 def choose_style(turn: Turn, style: str) -> None:
+    undo = button(UNDO, "learn.style", style=manner.engagement(turn.person))
     switches.choose_engagement(turn.person, style, turn.now)
-    show_settings(turn)
+    show_settings(turn, undo)
 
 
 @capability.action("learn.retentions")
@@ -162,8 +168,9 @@ def show_retentions(turn: Turn) -> None:
 
 @capability.action("learn.retention")
 def choose_retention(turn: Turn, days: int) -> None:
+    undo = button(UNDO, "learn.retention", days=switches.RETENTION.get(turn.person))
     switches.choose_retention(turn.person, days, turn.now)
-    show_settings(turn)
+    show_settings(turn, undo)
 
 
 @capability.action("learn.initiatives")
@@ -174,12 +181,14 @@ def show_initiatives(turn: Turn) -> None:
 
 @capability.action("learn.initiative")
 def choose_initiative(turn: Turn, acts: bool) -> None:
+    undo = button(UNDO, "learn.initiative", acts=switches.ACTS_WHEN_SAFE.get(turn.person))
     switches.choose_initiative(turn.person, turn.now, acts=acts)
-    show_settings(turn)
+    show_settings(turn, undo)
 
 
-def _say(turn: Turn, parts: list[str], buttons: list[Button]) -> None:
-    turn.say("\n\n".join(filter(None, parts)).strip(), Face("learning", buttons, subject="learning", menu=True))
+def _say(turn: Turn, parts: list[str], buttons: list[Button], undo: Button | None = None) -> None:
+    turn.only_looked = undo is None
+    turn.say("\n\n".join(filter(None, parts)).strip(), menu("learning", buttons, "learning", undo))
 
 
 def _close_invitations(turn: Turn) -> list[dict[str, Any]] | None:

@@ -91,7 +91,7 @@ def show(turn: Turn, page: int = 1) -> None:
     turn.only_looked = True
     found = shortcuts.listed(turn.caller)
     paging = Page(len(found), page)
-    shown = list(enumerate(found, start=1))[paging.rows]
+    shown = paging.numbered(found)
     lines = [f"{number}. {escape(str(entry))} _({entry.area.label})_" for number, (_, entry) in shown]
     buttons = [
         button(f"Remove {number}", "learn.remove_shortcut", shortcut=row.id).kept() for number, (row, _) in shown

@@ -11,27 +11,29 @@ from bot.chat.memory import editor_lines, wording
 from bot.chat.turn import Turn, first_word
 from core.agent import agents
 from core.delivery.cards import Button, Face
-from core.delivery.markdown import escape
+from core.delivery.markdown import escape, prose
 from core.memory import organization, schemas, starters
 from core.memory.fields import Field, Schema, Type
 from core.memory.schemas import Change, InvalidError, LossError
+from core.people.roles import Role
 from models.agent import Agent
 
 capability = Capability()
-_USAGE = """\
-/fields AGENT starter personal, shop, or clinic and the emergency number
-/fields AGENT add Preferred branch: purpose To offer it first; options North, South; keep 180 days
-/fields AGENT edit KEY: priority 80; core
-/fields AGENT remove KEY, or rename KEY to LABEL
-/fields AGENT on, off, budget 400, confirm on, cite off or model NAME
-/fields AGENT try, publish or discard
-Several changes, a line each, are saved together."""
 _AGENT = r"(?:the )?(?P<agent>[\w-]+)(?: agent)?"
+_USAGE = """\
+/fields AGENT starter personal (or shop; or clinic and the emergency number)
+/fields AGENT add Preferred branch: purpose To offer it first; options North, South; keep 180 days
+/fields AGENT edit preferred_branch: priority 80; core
+/fields AGENT rename preferred_branch to Usual branch (or remove)
+/fields AGENT on (or off, budget 400, confirm on, cite off, model NAME)
+/fields AGENT publish (or try, discard; several changes, a line each, are saved together)"""
 
 
 @capability.command(
     "fields",
     "Declare what an agent may remember",
+    usage=_USAGE,
+    role=Role.CONTRIBUTOR,
     bare=rf"[\w-]+|(?:\S+\s+)?(?:{'|'.join(editor_lines.VERBS)}|try|publish|discard)\b.*",
 )
 def _command(turn: Turn, rest: str) -> None:
@@ -44,6 +46,7 @@ def _command(turn: Turn, rest: str) -> None:
     lines = [line.strip() for line in changes.splitlines() if line.strip()]
     match [line.lower().rstrip(".!") for line in lines]:
         case [] | ["show" | "list" | "help"]:
+            turn.only_looked = True
             _show(turn, agent)
         case ["try"]:
             _try(turn, agent.id)
@@ -152,7 +155,7 @@ def _show(turn: Turn, agent: Agent, news: str = "", *undo: Button) -> None:
         f"**Fields** ({len(schema.fields)} of {organization.MOST_FIELDS.get()})",
         *(_entry(field, f"filled {filled[field.key]:,} of {agreed:,}") for field in schema.fields),
     ]
-    parts += map(escape, _notes(turn, agent, schema, is_news=bool(news)))
+    parts += map(prose, _notes(turn, agent, schema, is_news=bool(news)))
     buttons = []
     if is_draft:
         loss = schemas.loss_on_publishing(agent, schema, turn.now).lines()
@@ -178,7 +181,7 @@ def _notes(turn: Turn, agent: Agent, schema: Schema, *, is_news: bool) -> Iterat
 
 
 def _usage(agent: Agent) -> str:
-    return _USAGE.replace("AGENT", escape(agent.name))
+    return "\n- ".join(["Try:", *_USAGE.replace("AGENT", escape(agent.name)).splitlines()])
 
 
 def _entry(field: Field, filled: str) -> str:

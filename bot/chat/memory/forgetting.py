@@ -3,7 +3,7 @@
 import difflib
 import re
 
-from bot.chat.buttons import LEAVE, UNDO, decline
+from bot.chat.buttons import LEAVE, UNDO, confirm, decline
 from bot.chat.capability import Capability, button
 from bot.chat.memory import asking, consenting, pointing, wording
 from bot.chat.tasks import listing
@@ -16,7 +16,7 @@ from core.errors import Refusal
 from core.learning import switches
 from core.memory import belongings, clean_slate, consent, erasure, rights, schemas, values
 from core.memory.values import Memory
-from core.people.roles import Caller
+from core.people.roles import Caller, Role
 
 capability = Capability()
 LARGEST_EXPORT = 10 * 1024 * 1024  # in chat
@@ -24,9 +24,12 @@ _MOST_CHOICES = 20
 _MY_DATA = r"(?:all )?(?:of )?(?:my (?:personal )?(?:data|information|info|details|memory|memories))"
 _ALL_YOU_KNOW = r"(?:everything|all|what) (?:that )?you(?:'ve| have)? (?:know|remember|have|hold|stored|keep)"
 _EVERYTHING = rf"(?:{_MY_DATA}|(?:everything|all of it|{_ALL_YOU_KNOW})(?: (?:about|on|of) me)?|(?:all )?about me)"
+_USAGE = """\
+/forget home city (or a value, or something that I learned)
+/forget conversation"""
 
 
-@capability.command("forget", "Forget one thing about you", for_guests=True)
+@capability.command("forget", "Forget one thing about you", usage=_USAGE, addressed=".*", role=Role.GUEST)
 def _forget_command(turn: Turn, name: str) -> None:
     turn = turn.step_aside()
     if re.fullmatch(rf"(?i){_EVERYTHING}|all|me", name):
@@ -131,7 +134,10 @@ def _offer(turn: Turn, found: list[Memory]) -> None:
         button(shorten(f"{one.field.label}: {one.shown}", 50), "memory.forget", memories=[one.id])
         for one in found[:_MOST_CHOICES]
     ]
-    turn.say("Which shall I forget?", Face("forgetting", [*buttons, LEAVE], rights.subject(turn.person), asks=True))
+    turn.say(
+        "Which shall I forget?" + " For another, name it: /forget and its words." * (len(found) > _MOST_CHOICES),
+        Face("forgetting", [*buttons, LEAVE], rights.subject(turn.person), asks=True),
+    )
 
 
 @capability.action("memory.forget")
@@ -152,7 +158,7 @@ def _clear(turn: Turn) -> None:
     turn.say("I've cleared our recent conversation.")
 
 
-@capability.command("pause", "Stop remembering things about you", for_guests=True)
+@capability.command("pause", "Stop remembering things about you", role=Role.GUEST)
 def _pause_command(turn: Turn, rest: str) -> None:
     if rest.lower() in ("", "memory", "remembering"):
         _pause(turn.step_aside(), paused=True)
@@ -160,7 +166,7 @@ def _pause_command(turn: Turn, rest: str) -> None:
         listing.command(turn, f"pause {rest}")
 
 
-@capability.command("resume", "Start remembering again", for_guests=True)
+@capability.command("resume", "Start remembering again", role=Role.GUEST)
 def _resume_command(turn: Turn, rest: str) -> None:
     if rest.lower() in ("", "memory", "remembering"):
         _pause(turn.step_aside(), paused=False)
@@ -188,8 +194,9 @@ def _pause_by_words(turn: Turn, pause: str) -> bool:
 def _pause(turn: Turn, paused: bool) -> None:
     agent = agents.current(turn.person)
     schema = schemas.in_force(agent, turn.person)
+    is_a_change = paused != turn.person.memory_paused
     rights.pause(turn.person, paused=paused)
-    face = Face("remembering", [button(UNDO, "memory.pause", paused=not paused)], "pausing")
+    face = Face("remembering", [button(UNDO, "memory.pause", paused=not paused)], "pausing") if is_a_change else None
     if paused:
         turn.say(
             "Paused. I'll neither use what I remember about you nor add to it, though I still follow the talk "
@@ -205,7 +212,7 @@ def _pause(turn: Turn, paused: bool) -> None:
         turn.say("Remembering is on again." if schema.on or switches.applies(turn.caller, agent) else off, face)
 
 
-@capability.command("export", "Download all that I hold of yours", for_guests=True)
+@capability.command("export", "Download all that I hold of yours", role=Role.GUEST)
 def _export(turn: Turn, _: str) -> None:
     turn = turn.step_aside()
     turn.only_looked = True
@@ -224,15 +231,15 @@ def _export_by_words(turn: Turn) -> None:
     _export(turn, "")
 
 
-@capability.command("erase", "Erase all that I hold of yours", for_guests=True)
+@capability.command("erase", "Erase all that I hold of yours", role=Role.GUEST)
 def _erase_command(turn: Turn, _: str) -> None:
     besides = belongings.warning(turn.person)
-    turn.step_aside().say(
+    question = (
         "Erase everything? That is all that I remember about you, our conversations, your messages in groups and your "
-        "tasks' results. It can't be undone. I'll ask separately about any reminders."
-        + (besides and f"\n\n**{besides}** /export gives you a copy first."),
-        Face("erasing", [button("Erase everything", "memory.erase"), decline("No", "Nothing was erased.")], asks=True),
+        "tasks' results. I'll ask separately about any reminders."
+        + (besides and f"\n\n**{besides}** /export gives you a copy first.")
     )
+    confirm(turn.step_aside(), question, button("Erase everything", "memory.erase"), "erasing")
 
 
 @capability.phrase(

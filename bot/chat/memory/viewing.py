@@ -2,12 +2,13 @@
 
 import re
 
-from bot.chat.buttons import LEAVE, UNDO
-from bot.chat.capability import Capability, button
+from bot.chat.buttons import LEAVE, UNDO, backs_out, menu
+from bot.chat.capability import Capability, button, misused
 from bot.chat.learning import about
 from bot.chat.learning import pointing as learned
 from bot.chat.learning import wording as learned_words
 from bot.chat.memory import capturing, consenting, pointing, staff, wording
+from bot.chat.paging import Page
 from bot.chat.turn import Turn, counted, first_word, shorten
 from core.agent import agents, history
 from core.delivery.cards import Button, Face
@@ -19,14 +20,19 @@ from core.memory import access, consent, erasure, reading, rights, schemas, valu
 from core.memory.fields import Field, Type
 from core.memory.values import Memory, Origin, Statement
 from core.people.roles import Role
+from core.schedule.timing import moment_text
 
 capability = Capability()
 _MOST_EXPLAINED = 12
 _BARE = r"(?:why|correct|set|access|of|forget)\b.*|erase|export|pause|resume"
 _HINT = "You can say “how do you know that?”, “forget my …”, “correct my … to …”, /export, /pause or /erase."
+_USAGE = """\
+/memory why (or why and a field)
+/memory correct home city: Porto
+/memory access (who has looked)"""
 
 
-@capability.command("memory", "What I remember about you", bare=_BARE, for_guests=True)
+@capability.command("memory", "What I remember about you", usage=_USAGE, bare=_BARE, role=Role.GUEST)
 def _command(turn: Turn, rest: str) -> None:
     turn = turn.step_aside()
     verb, rest = first_word(rest)
@@ -49,10 +55,7 @@ def _command(turn: Turn, rest: str) -> None:
         case "pause" | "resume" if not rest:
             turn.install.face.run_command(turn, verb, "")
         case _:
-            raise Refusal(
-                "Try /memory, or /memory and one of: why, correct FIELD: VALUE, forget, pause, resume, export, erase, "
-                "access."
-            )
+            misused(turn, "memory")
 
 
 @capability.phrase(
@@ -192,10 +195,16 @@ def _explain(turn: Turn, memories: list[Memory], known: list[Fact]) -> None:
     turn.say("\n\n".join(entries), Face("memory", buttons, rights.subject(turn.person), menu=True))
 
 
-def _show_looks(turn: Turn) -> None:
-    looks = access.looks_at(turn.caller)
-    lines = [f"- {escape(look.viewer)}, {staff.moment(turn, look.at)}" for look in looks[:50]]
-    turn.say("\n".join(["**Who has looked at your memory**", *lines]) if looks else "Nobody has looked at your memory.")
+@capability.action("memory.looks")
+def _show_looks(turn: Turn, page: int = 1) -> None:
+    turn.only_looked = True
+    if not (looks := access.looks_at(turn.caller)):
+        turn.say("Nobody has looked at your memory.")
+        return
+    paging = Page(len(looks), page)
+    lines = [f"- {escape(look.viewer)}, {moment_text(look.at, turn.zone, turn.now)}" for look in looks[paging.rows]]
+    text = "\n".join([f"**Who has looked at your memory**{paging.label}", *lines])
+    turn.say(text, menu("the record", paging.buttons("memory.looks"), "looks"))
 
 
 def _correct_as_typed(turn: Turn, text: str, *, wholly_named: bool = False) -> bool:
@@ -277,7 +286,7 @@ def _answer(turn: Turn, text: str, memory: str) -> bool:
     """Only the very next message, and not a question, is taken for the value."""
     if text.endswith("?") or (turn.answering and turn.answering.passed):
         return False
-    if text.casefold().strip(" .!") in ("cancel", "never mind", "nevermind", "forget it"):
+    if backs_out(text):
         turn.say("Nothing was changed.")
     else:
         _correct(turn, text, memory)

@@ -8,6 +8,7 @@ from bot.chat.turn import Turn, quoted
 from core.delivery.markdown import escape
 from core.memory.fields import Field
 from core.memory.values import Memory, Origin
+from core.schedule.timing import day_text
 
 _HOW = {
     Origin.SAID: "You told me",
@@ -17,8 +18,7 @@ _HOW = {
 
 
 def day(turn: Turn, moment: datetime) -> str:
-    local = moment.astimezone(turn.zone)
-    return f"{local.day} {local:%b %Y}"
+    return day_text(moment, turn.zone)
 
 
 def by_field(memories: Sequence[Memory]) -> list[list[Memory]]:

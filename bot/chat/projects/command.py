@@ -3,7 +3,7 @@
 import re
 from collections.abc import Callable
 
-from bot.chat.capability import Capability
+from bot.chat.capability import Capability, misused
 from bot.chat.projects import (
     criteria,
     editing,
@@ -24,17 +24,6 @@ from core.projects.sheet import PARTS
 from models.projects import Project
 
 capability = Capability()
-_HOW = """\
-**Projects**
-/projects new Paint the hall; outcome: a white hall; criteria: walls done; ceiling done
-/projects 2 shows one. The rest go to the selected project, or put its number first.
-/projects outcome, focus, next steps, criterion, constraint, note or checklist, and the words
-/projects verify 1 and a file's name, an address or “run 3”
-/projects waive 2 and the reason; also reword, remove criterion, unverify
-/projects tick 1; also remove note 1
-/projects file, as a file's caption
-/projects work, stop, sessions, lead AGENT, parent 1
-/projects select, deselect, close, reopen, archive, unarchive, delete, export, import"""
 # What follows these is which project.
 _WHOLE: dict[str, Callable[[Turn, str], None]] = {
     "show|status|open": lambda turn, project: status.show(turn, projects.get(turn.caller, project)),
@@ -55,11 +44,27 @@ _VERDICTS = {"waive": criteria.waive, "remove": criteria.remove, "reword": crite
 _NUMBERED = re.compile(
     r"(?is)(?:criteri(?:on|a) )?#?([0-9]{1,3})\b[\s:.,–—-]*(?:(?:because|with|by|using|to|as|since)\b[\s:]*)?(.*)"
 )
-_VERBS = "|".join([*_WHOLE, *_VERDICTS, "verify|new|import|deselect|work|help|archived|tick"])
+_VERBS = "|".join([*_WHOLE, *_VERDICTS, "verify|new|import|deselect|work|archived|tick"])
+_USAGE = """\
+/projects new Paint the hall; outcome: a white hall; criteria: walls done; ceiling done
+/projects 1 (the rest go to the selected project, or put its number first)
+/projects focus buy primer (or outcome, next steps, criterion, constraint, note, checklist)
+/projects verify 1 invoice.pdf (or an address, or run 3)
+/projects waive 2 it is rented (or reword, remove criterion, unverify)
+/projects tick 1 (or remove note 1)
+/projects file (as a file's caption)
+/projects work (or stop, sessions, lead and an agent, parent 1)
+/projects close (or select, deselect, reopen, archive, unarchive, delete, export, import)"""
 
 
-@capability.command("projects", "Projects, and their evidence", bare=rf"#?\d+(?:\s.*)?|(?:{_VERBS})(?:\s.*)?")
-@capability.command("project", None, bare=r"#?\d+")
+@capability.command(
+    "projects",
+    "Projects, and their evidence",
+    usage=_USAGE,
+    addressed=".*",
+    bare=rf"#?\d+(?:\s.*)?|(?:{_VERBS})(?:\s.*)?",
+)
+@capability.command("project", None, like="projects", bare=r"#?\d+")
 def command(turn: Turn, rest: str) -> None:
     pointing.privately(turn, lambda turn: _run(turn, rest.strip()))
 
@@ -73,9 +78,6 @@ def _run(turn: Turn, rest: str) -> None:
             files.add(turn, pointing.project(turn).id)
         case "" | "list" | "archived":
             status.show_all(turn, archived=verb == "archived")
-        case "help":
-            turn.only_looked = True
-            turn.say(_HOW)
         case "new" | "create" | "add":
             managing.create_from(turn, text) if text else managing.ask_name(turn)
         case "drafts" | "prepared":
@@ -104,7 +106,7 @@ def _on(turn: Turn, rest: str, name: str = "") -> None:
         return _part(turn, pointing.project(turn, name), *labelled)
     if not name and projects.named(turn.caller, rest):
         return status.show(turn, pointing.project(turn, rest))
-    raise Refusal("I don't know that project or that verb. /projects help shows what you can say.")
+    return misused(turn, "projects")
 
 
 def _part(turn: Turn, project: Project, part: str, text: str) -> None:

@@ -35,8 +35,8 @@ def show_all(turn: Turn, project: str, page: int = 1) -> None:
     lines = [f"{wording.title(found)}: criteria{paging.label}", *wording.progress_lines(found), ""]
     lines += [wording.criterion_line(*one) for one in criteria[paging.rows]]
     buttons = [
-        button(shorten(f"#{number} {one.text}", 32), "criterion.open", project=project, number=number)
-        for number, one in criteria[paging.rows]
+        button(f"Open {number}", "criterion.open", project=project, number=number)
+        for number, _ in criteria[paging.rows]
     ]
     buttons += [button("Add", "project.ask", project=project, part="criteria")] * projects.is_live(found)
     wording.menu(turn, found, lines, *buttons, *paging.buttons("criteria.list", project=project), wording.back(found))

@@ -43,7 +43,7 @@ def show(turn: Turn, project: str, part: str, page: int = 1, removing: bool = Fa
         return ask(turn, project, part)
     sheet = projects.sheet_of(found)
     paging = Page(len(sheet.entries(part)), page)
-    shown = list(enumerate(sheet.entries(part), start=1))[paging.rows]
+    shown = paging.numbered(sheet.entries(part))
     marks = {text: ("☑️ " if text in sheet.ticked else "⬜ ") * (part == "checklist") for _, text in shown}
     lines = [f"{wording.title(found)}: {_LABELS[part].lower()}{paging.label}"]
     lines += [f"{marks[text]}{number}\\. {escape(text)}" for number, text in shown] or ["Nothing here yet."]

@@ -4,13 +4,12 @@ import mimetypes
 from collections.abc import Sequence
 
 from bot.chat import attachments
-from bot.chat.buttons import LEAVE, UNDO
+from bot.chat.buttons import UNDO, confirm
 from bot.chat.capability import Capability, button
 from bot.chat.handoff import Deferred
 from bot.chat.paging import Page
 from bot.chat.projects import pointing, wording
-from bot.chat.turn import Turn, quoted, shorten
-from core.delivery.cards import Face
+from bot.chat.turn import Turn, quoted
 from core.delivery.markdown import escape
 from core.delivery.messages import Attachment, File
 from core.errors import Refusal
@@ -70,10 +69,7 @@ def show_all(turn: Turn, project: str, page: int = 1) -> None:
     lines = [f"{wording.title(found)}: files{paging.label}"]
     lines += [f"{number}\\. {_line(one)}" for number, one in rows[paging.rows]] or ["None yet."]
     lines += ["", f"To add one, send it with the caption “add to project {found.number}”."] * projects.is_live(found)
-    buttons = [
-        button(shorten(f"#{number} {one.name}", 32), "file.open", project=project, file=one.id)
-        for number, one in rows[paging.rows]
-    ]
+    buttons = [button(f"Open {number}", "file.open", project=project, file=one.id) for number, one in rows[paging.rows]]
     wording.menu(turn, found, lines, *buttons, *paging.buttons("files.list", project=project), wording.back(found))
 
 
@@ -104,10 +100,8 @@ def ask_remove_named(turn: Turn, project: Project, name: str) -> None:
 @capability.action("file.ask_remove")
 def _ask_remove(turn: Turn, project: str, file: str) -> None:
     row = files.get(projects.get(turn.caller, project), file)
-    turn.say(
-        f"Remove {quoted(row.name)}? That can't be undone, and what was verified by it will no longer be.",
-        Face(row.name, [button("Remove it", "files.remove", project=project, ids=[file]), LEAVE], project, asks=True),
-    )
+    question = f"Remove {quoted(row.name)}? What was verified by it will no longer be."
+    confirm(turn, question, button("Remove it", "files.remove", project=project, ids=[file]), row.name, project)
 
 
 @capability.action("files.remove")

@@ -4,14 +4,13 @@ import re
 from collections.abc import Iterable, Mapping
 from datetime import datetime
 
-from bot.chat.buttons import LEAVE, UNDO
-from bot.chat.capability import Capability, button
+from bot.chat.buttons import LEAVE, UNDO, confirm
+from bot.chat.capability import Capability, button, misused
 from bot.chat.paging import Page
 from bot.chat.projects import asking, forms, mail, pointing, wording
 from bot.chat.turn import Install, Turn, first_word, quoted, shorten
 from core.delivery.cards import Button, Face
 from core.delivery.markdown import escape
-from core.errors import Refusal
 from core.projects import goals, projects
 from core.projects.goals import State
 from core.projects.times import Timekeeper
@@ -35,11 +34,18 @@ _LABELS = {
 _STATES = {"pause": State.PAUSED, "resume": State.ACTIVE, "reopen": State.ACTIVE}
 _STATES |= dict.fromkeys(("complete", "finish", "done"), State.COMPLETED)
 _VERBS = "|".join([*_STATES, "remove", "delete", "show", "open", "manage"])
-_TRY = "Try /goals add Renew my passport by 1 March, /goals 2, /goals 2 next step: book a photo, or /goals complete 2."
+_USAGE = """\
+/goals add Renew my passport by 1 March
+/goals 1
+/goals 1 next step: book a photo (or done when, blocker, deadline, next check, project)
+/goals complete 1 (or pause, resume, remove)
+/goals 1 follow deposit (a mail thread; or unfollow)"""
 
 
-@capability.command("goals", "Goals, with their next steps and deadlines", bare=rf"#?\d+(?:\s.*)?|(?:add|{_VERBS})\s.*")
-@capability.command("goal", None, bare=r"#?\d+")
+@capability.command(
+    "goals", "Goals, with their next steps and deadlines", usage=_USAGE, bare=rf"#?\d+(?:\s.*)?|(?:add|{_VERBS})\s.*"
+)
+@capability.command("goal", None, like="goals", bare=r"#?\d+")
 def _command(turn: Turn, rest: str) -> None:
     pointing.privately(turn, lambda turn: _run(turn, rest.strip()))
 
@@ -55,7 +61,7 @@ def _run(turn: Turn, rest: str) -> None:
     elif re.fullmatch(_VERBS, verb):
         _on(turn, pointing.goal(turn, text), verb)
     else:
-        raise Refusal(_TRY)
+        misused(turn, "goals")
 
 
 def _on(turn: Turn, goal: Goal, rest: str) -> None:
@@ -75,7 +81,7 @@ def _on(turn: Turn, goal: Goal, rest: str) -> None:
     elif re.fullmatch(_VERBS, verb or "show"):
         show(turn, goal.id)
     else:
-        raise Refusal(_TRY)
+        misused(turn, "goals")
 
 
 @capability.phrase(
@@ -122,14 +128,12 @@ def show_all(turn: Turn, project: str | None = None, page: int = 1) -> None:
     within = projects.get(turn.caller, project) if project else None
     found = goals.of(within) if within else [one for one in goals.listed(turn.caller) if not one.project.is_archived]
     paging = Page(len(found), page)
-    lines = [f"{f'{wording.title(within)}: goals' if within else '**Goals**'}{paging.label}"]
-    lines += [_line(turn, one) for one in found[paging.rows]] or [
-        "None yet. Say “new goal: renew my passport by May 1”."
-    ]
-    buttons = [
-        button(shorten(f"#{one.number} {goals.aim_of(one).title}", 32), "goal.open", goal=one.id)
-        for one in found[paging.rows]
-    ]
+    lines = [f"{f'{wording.title(within)}: goals' if within else '**Your goals**'}{paging.label}"]
+    lines += [_line(turn, one) for one in found[paging.rows]]
+    if not found:
+        whose = f"{wording.title(within)} has" if within else "You have"
+        lines = [f"{whose} no goals. Try “new goal: renew my passport by 1 March”."]
+    buttons = [button(f"Open #{one.number}", "goal.open", goal=one.id) for one in found[paging.rows]]
     buttons += [*paging.buttons("goals.list", project=project), button("Add goal", "goal.ask_title", project=project)]
     buttons += [wording.back(within)] if within else []
     turn.say("\n".join(lines), Face("goals", buttons, project or "goals", menu=True), about=turn.person)
@@ -245,8 +249,8 @@ def _move(turn: Turn, goal: str, name: str) -> None:
 @capability.action("goal.ask_remove")
 def _ask_remove(turn: Turn, goal: str) -> None:
     title = goals.aim_of(goals.get(turn.caller, goal)).title
-    face = Face(title, [button("Remove it", "goal.remove", goal=goal), LEAVE], goal, asks=True, guarded=True)
-    turn.say(f"Remove {quoted(title)}, and the drafts that were prepared for it? That can't be undone.", face)
+    question = f"Remove {quoted(title)}, and the drafts that were prepared for it?"
+    confirm(turn, question, button("Remove it", "goal.remove", goal=goal), title, goal)
 
 
 @capability.action("goal.remove")
@@ -288,4 +292,4 @@ def _line(turn: Turn, goal: Goal) -> str:
         details.append(
             f"{'due' if goal.deadline > turn.now else 'was due'} {moment_text(goal.deadline, turn.zone, turn.now)}"
         )
-    return " · ".join(filter(None, [f"\\#{goal.number} {escape(shorten(aim.title, 80))}", *details]))
+    return " · ".join(filter(None, [f"**#{goal.number}** {escape(shorten(aim.title, 80))}", *details]))

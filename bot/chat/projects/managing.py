@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 
-from bot.chat.buttons import LEAVE, UNDO
+from bot.chat.buttons import UNDO, confirm
 from bot.chat.capability import Capability, button
 from bot.chat.projects import asking, forms, pointing, status, wording
 from bot.chat.turn import Turn, counted
@@ -52,10 +52,11 @@ def _take_back(turn: Turn, project: str, revision: int) -> None:
 
 @capability.action("project.select")
 def select(turn: Turn, project: str) -> None:
-    found = projects.get(turn.caller, project)
+    found, before = projects.get(turn.caller, project), projects.selected(turn.caller)
     projects.select(turn.caller, found)
+    undo = button(UNDO, "project.select" if before else "project.deselect", project=(before or found).id)
     lines = [f"Selected {wording.title(found)}. The model is told its contract, focus and goals with each message."]
-    wording.receipt(turn, found, lines, button("Deselect", "project.deselect", project=project))
+    wording.receipt(turn, found, lines, undo)
 
 
 @capability.action("project.deselect")
@@ -71,34 +72,46 @@ def deselect(turn: Turn, project: str = "") -> None:
 @capability.action("project.close")
 def close(turn: Turn, project: str) -> None:
     found = projects.get(turn.caller, project)
+    undo = button(UNDO, "project.reopen", project=project, selects=found == projects.selected(turn.caller))
     projects.close(found, turn.now)
     criteria = enumerate(projects.sheet_of(found).criteria, start=1)
     lines = [f"Closed {wording.title(found)}.", *(wording.criterion_line(*one) for one in criteria)]
     if still_open := sum(map(projects.is_live, projects.children(found))):
         lines.append(f"Still open under it: {counted(still_open, 'project')}.")
-    wording.receipt(turn, found, lines + _dormant(found), button(UNDO, "project.reopen", project=project))
+    wording.receipt(turn, found, lines + _dormant(found), undo)
 
 
 @capability.action("project.reopen")
-def reopen(turn: Turn, project: str) -> None:
+def reopen(turn: Turn, project: str, selects: bool = False) -> None:
     found = projects.get(turn.caller, project)
     projects.reopen(found, turn.now)
+    if selects:
+        projects.select(turn.caller, found)
     lines = [f"Reopened {wording.title(found)}.", *wording.progress_lines(found)]
-    wording.receipt(turn, found, lines, button("Select", "project.select", project=project))
+    wording.receipt(
+        turn,
+        found,
+        lines,
+        button("Select", "project.select", project=project),
+        button(UNDO, "project.close", project=project),
+    )
 
 
 @capability.action("project.archive")
 def archive(turn: Turn, project: str) -> None:
     found = projects.get(turn.caller, project)
+    undo = button(UNDO, "project.unarchive", project=project, selects=found == projects.selected(turn.caller))
     projects.archive(found, turn.now)
     lines = [f"Archived {wording.title(found)}. Nothing in it is erased.", *_dormant(found)]
-    wording.receipt(turn, found, lines, button(UNDO, "project.unarchive", project=project))
+    wording.receipt(turn, found, lines, undo)
 
 
 @capability.action("project.unarchive")
-def unarchive(turn: Turn, project: str) -> None:
+def unarchive(turn: Turn, project: str, selects: bool = False) -> None:
     found = projects.get(turn.caller, project)
     projects.unarchive(found, turn.now)
+    if selects:
+        projects.select(turn.caller, found)
     lines = [f"{wording.title(found)} is out of the archive{', and still closed' * found.is_closed}."]
     wording.receipt(turn, found, lines, button(UNDO, "project.archive", project=project))
 
@@ -106,11 +119,8 @@ def unarchive(turn: Turn, project: str) -> None:
 @capability.action("project.ask_delete")
 def ask_delete(turn: Turn, project: str) -> None:
     found = projects.get(turn.caller, project)
-    buttons = [button("Delete it", "project.delete", project=project), LEAVE]
-    turn.say(
-        f"Delete {wording.title(found)}, with its evidence, files, goals and drafts? That can't be undone.",
-        Face(projects.name_of(found), buttons, project, asks=True, guarded=True),
-    )
+    question = f"Delete {wording.title(found)}, with its evidence, files, goals and drafts?"
+    confirm(turn, question, button("Delete it", "project.delete", project=project), projects.name_of(found), project)
 
 
 @capability.action("project.delete")

@@ -1,16 +1,18 @@
 """/prepare: the drafts, the settings, and asking for one."""
 
 import re
+from dataclasses import replace
 from datetime import timedelta
 
-from bot.chat.capability import Capability, button
+from bot.chat.buttons import UNDO, menu
+from bot.chat.capability import Capability, button, misused
 from bot.chat.paging import Page
 from bot.chat.projects import draft_card, pointing, tools, wording
 from bot.chat.projects.drafter import Drafter
 from bot.chat.turn import Install, Turn, first_word, shorten
 from core.agent.tools import Result
 from core.calendar import matching
-from core.delivery.cards import Face
+from core.delivery.cards import Button, Face
 from core.delivery.markdown import escape, prose
 from core.errors import Refusal
 from core.learning import switches
@@ -40,9 +42,19 @@ _REQUEST = (
     rf"(?:me )?(?:an? |the |some )?(?P<kind>{'|'.join(_KINDS.values())})(?: (?:(?:for|of|on|to|in) )?(?P<what>.+))?"
 )
 _MODES = {"off": Mode.OFF, "suggest": Mode.SUGGEST, "auto": Mode.AUTOMATIC, "automatic": Mode.AUTOMATIC}
+_USAGE = """\
+/prepare next steps (or summary, comparison, reply, brief, recovery)
+/prepare suggest (or auto, off)
+/prepare settings"""
 
 
-@capability.command("prepare", "Drafts that I prepare for you", bare="off|suggest|auto(?:matic)?|settings")
+@capability.command(
+    "prepare",
+    "Drafts that I prepare for you",
+    usage=_USAGE,
+    addressed=r"next steps|summary|comparison|recovery|(?:reply|brief)\b.*",
+    bare="off|suggest|auto(?:matic)?|settings",
+)
 def command(turn: Turn, rest: str) -> None:
     pointing.privately(turn, lambda turn: _run(turn, " ".join(rest.split())))
 
@@ -59,9 +71,7 @@ def _run(turn: Turn, rest: str) -> None:
         kind = _kind(asked["kind"])
         draft_card.ask(turn, kind, _subject(turn, kind, asked["what"] or ""))
     else:
-        raise Refusal(
-            "Try /prepare settings, or /prepare and next steps, summary, comparison, reply, brief or recovery."
-        )
+        misused(turn, "prepare")
 
 
 @capability.phrase(
@@ -108,7 +118,7 @@ def _show_all(turn: Turn, page: int = 1) -> None:
     turn.only_looked = True
     found = drafts.listed(turn.caller)
     paging = Page(len(found), page)
-    shown = list(enumerate(found, start=1))[paging.rows]
+    shown = paging.numbered(found)
     lines = [
         f"**Prepared work**{paging.label}: {LABELS[desk.mode(turn.person)]}",
         str(desk.counts(turn.caller)),
@@ -117,7 +127,7 @@ def _show_all(turn: Turn, page: int = 1) -> None:
     lines += [
         f"{number}. {escape(shorten(drafts.heading(one), 100))} _({'snoozed' if one.snoozed_until else one.state})_"
         for number, one in shown
-    ] or ["Nothing here yet. Ask for one, as in “prepare next steps”."]
+    ] or ["You have no drafts. Try “prepare next steps”."]
     buttons = [button(f"Open {number}", "draft.open", draft=one.id).kept() for number, one in shown]
     buttons += [*paging.buttons("drafts.list"), button("Settings", "drafts.settings")]
     turn.say("\n".join(lines), Face("prepared work", buttons, "drafts", menu=True), about=turn.person)
@@ -134,8 +144,9 @@ def _choose(turn: Turn, project: str) -> None:
 
 @capability.action("drafts.mode")
 def _set_mode(turn: Turn, mode: str) -> None:
+    undo = button(UNDO, "drafts.mode", mode=desk.mode(turn.person))
     desk.set_mode(turn.caller, mode, turn.now)
-    _show_settings(turn)
+    _show_settings(turn, undo)
 
 
 @capability.action("drafts.meetings")
@@ -145,7 +156,8 @@ def _allow_meetings(turn: Turn, told_of: str) -> None:
 
 
 @capability.action("drafts.settings")
-def _show_settings(turn: Turn) -> None:
+def _show_settings(turn: Turn, undo: Button | None = None) -> None:
+    turn.only_looked = undo is None
     projects.require(turn.caller)
     person, pool = turn.person, turn.install.models
     mode, reader = desk.mode(person), desk.reader(person, pool)
@@ -166,7 +178,7 @@ def _show_settings(turn: Turn) -> None:
     parts.append(
         f"Drafts are kept for {switches.RETENTION.get(person)} days. That, and the sources, are set in /learn."
     )
-    turn.say("\n\n".join(parts), Face("prepared work", buttons, "drafts", menu=True, guarded=True))
+    turn.say("\n\n".join(parts), replace(menu("prepared work", buttons, "drafts", undo), guarded=True))
 
 
 def _sent(turn: Turn) -> str:

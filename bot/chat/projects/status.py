@@ -23,13 +23,11 @@ def show_all(turn: Turn, page: int = 1, archived: bool = False) -> None:
     found = sorted((one for one in theirs if one.is_archived == archived), key=lambda one: one.is_closed)
     paging = Page(len(found), page)
     shown = found[paging.rows]
-    lines = [f"**{'Archived projects' if archived else 'Projects'}**{paging.label}"]
-    lines += [f"\\#{one.number} {_line(one)}{' · selected' * (one == chosen)}" for one in shown]
+    lines = [f"**{'Archived projects' if archived else 'Your projects'}**{paging.label}"]
+    lines += [f"**#{one.number}** {_line(one)}{' · selected' * (one == chosen)}" for one in shown]
     if not found:
-        lines = ["None is archived." if archived else "You have no projects. Start one: “new project: Paint the hall”."]
-    buttons = [
-        button(shorten(f"#{one.number} {projects.name_of(one)}", 32), "project.open", project=one.id) for one in shown
-    ]
+        lines = ["None is archived." if archived else "You have no projects. Try “new project: Paint the hall”."]
+    buttons = [button(f"Open #{one.number}", "project.open", project=one.id) for one in shown]
     buttons += [*paging.buttons("projects.list", archived=archived), button("Add Project", "project.ask_name")]
     buttons += [button("Goals", "goals.list"), button("Prepared work", "drafts.list")]
     if len(found) < len(theirs):

@@ -40,7 +40,7 @@ def show_all(turn: Turn, project: str, page: int = 1) -> None:
     kept = sessions.of(found)
     paging = Page(len(kept), page)
     lines = [
-        f"\\#{one.number} {escape(shorten(one.task, 60))} · {one.state} · "
+        f"**#{one.number}** {escape(shorten(one.task, 60))} · {one.state} · "
         f"{moment_text(one.started_at, turn.zone, turn.now)}"
         for one in kept[paging.rows]
     ]

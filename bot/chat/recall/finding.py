@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from functools import partial
 from typing import Any
 
-from bot.chat.buttons import LEAVE
+from bot.chat.buttons import FINAL, LEAVE
 from bot.chat.capability import Capability, button
 from bot.chat.handoff import Deferred
 from bot.chat.recall import keeping, noting
@@ -27,9 +27,14 @@ SHOWN = 5
 FOR_THE_MODEL = 10
 _EXCERPT, _MODEL_EXCERPT = 280, 800  # characters
 _STORES = r"(?:history|notes|memory|memories|messages|conversations?|chats?)"
+_USAGE = """\
+/recall what did I say about the boiler last March
+/recall private: the safe (to take in private notes)
+/recall keep 90 days (or none)
+/recall clear (to delete the history)"""
 
 
-@capability.command("recall", "Search our conversations and your notes", bare=r".*")
+@capability.command("recall", "Search our conversations and your notes", usage=_USAGE, bare=r".*")
 def _command(turn: Turn, rest: str) -> None:
     if not keeping.understood(turn, rest):
         _search(turn, *noting.marked_private(rest))
@@ -117,7 +122,7 @@ def _choose(turn: Turn, hits: list[list[Any]]) -> None:
     buttons = [button(f"Forget {number}", "recall.forget", hits=[hit]) for number, (hit, _) in left.items()]
     buttons += [button("Forget them all", "recall.forget", hits=hits)] * (len(left) > 1)
     turn.say(
-        "\n".join(["Which shall I forget? A message goes with its reply, and it can't be undone.", *lines]),
+        "\n".join([f"Which shall I forget? A message goes with its reply. {FINAL}", *lines]),
         Face("forgetting", [*buttons, LEAVE], rights.subject(turn.person, "forgetting"), asks=True, guarded=True),
     )
 

@@ -2,7 +2,7 @@
 
 import re
 
-from bot.chat.buttons import LEAVE, UNDO
+from bot.chat.buttons import UNDO, confirm
 from bot.chat.capability import Capability, button
 from bot.chat.recall.kit import is_personal
 from bot.chat.turn import Turn, counted
@@ -17,18 +17,13 @@ _DAYS = {"d": 1, "w": 7, "m": 30, "y": 365}
 _COUNTS = {word: count for count, word in enumerate(["one", "two", "three", "four", "five", "six"], start=1)}
 _SPAN = rf"(?:(?P<count>\d{{1,6}}|an?|{'|'.join(_COUNTS)}) ?)?(?P<unit>d(?:ays?)?|w(?:eeks?)?|m(?:onths?)?|y(?:ears?)?)"
 _HISTORY = r"(?:(?:my|our|the|any) )?(?:(?:chat|conversation|message) )?history"
-_HELP = """\
-**Recall** searches our conversations, your notes and what I remember, by words, meaning and date.
-- /recall what did I say about the boiler last March
-- /recall private: and a question, to take in private notes
-- /recall keep 90 days, or /recall keep none
-- /recall clear, to delete the history"""
+_WHAT = "**Recall** searches our conversations, your notes and what I remember, by words, meaning and date."
 
 
 def understood(turn: Turn, rest: str) -> bool:
     """Whether this was a setting. "keep the receipt" is something to search for."""
     rest = " ".join(rest.lower().split()).rstrip(".!")
-    if rest in ("", "help", "settings", "keep"):
+    if rest in ("", "settings", "keep"):
         _overview(turn.step_aside())
     elif span := re.fullmatch(rf"keep (?:history )?(?:for )?(?:{_SPAN}|none|nothing|no history|off|0)", rest):
         _keep_by_words(turn, **span.groupdict(""))
@@ -65,7 +60,8 @@ def _overview(turn: Turn) -> None:
     else:
         state, other = ("on", "off") if choices.answer_to(turn.person, embedder.provider) else ("off", "on")
         meaning = f"{report.what_is_sent(embedder.provider)} That is {state}; /recall meaning {other} changes it."
-    turn.say(f"{_HELP}\n\n{prose(f'{notice(turn)} {meaning}')}")
+    how_to = turn.install.face.commands["recall"].how_to(turn.person)
+    turn.say(f"{_WHAT} {how_to}\n\n{prose(f'{notice(turn)} {meaning}')}")
 
 
 @capability.phrase(
@@ -78,10 +74,8 @@ def _keep_by_words(turn: Turn, count: str, unit: str) -> None:
     days = number * _DAYS.get(unit[:1].lower(), 0)
     days = number // 12 * 365 if unit[:1].lower() == "m" and number % 12 == 0 else days
     if lost := retention.lost_by_keeping(turn.caller, days, turn.now):
-        turn.say(
-            f"That deletes {counted(lost, 'exchange')} from your history now, and can't be undone. Go ahead?",
-            Face("history", [button("Delete them", "recall.keep", days=days), LEAVE], asks=True, guarded=True),
-        )
+        question = f"That deletes {counted(lost, 'exchange')} from your history now. Go ahead?"
+        confirm(turn, question, button("Delete them", "recall.keep", days=days), "history")
     else:
         before = choices.days_kept(turn.person)
         retention.keep_for(turn.caller, days, turn.now)
@@ -103,10 +97,8 @@ def _keep(turn: Turn, days: int) -> None:
 def _ask_to_clear(turn: Turn) -> None:
     turn = turn.step_aside()
     count = counted(retention.lost_by_keeping(turn.caller, 0, turn.now), "exchange")
-    turn.say(
-        f"Delete your history of {count}, and our recent conversation? Your notes stay. It can't be undone.",
-        Face("history", [button("Delete history", "recall.clear"), LEAVE], asks=True, guarded=True),
-    )
+    question = f"Delete your history of {count}, and our recent conversation? Your notes stay."
+    confirm(turn, question, button("Delete history", "recall.clear"), "history")
 
 
 @capability.action("recall.clear")

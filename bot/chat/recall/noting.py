@@ -2,8 +2,8 @@
 
 import re
 
-from bot.chat.buttons import LEAVE, UNDO
-from bot.chat.capability import Capability, button
+from bot.chat.buttons import UNDO, confirm
+from bot.chat.capability import Capability, button, misused, more_in_help
 from bot.chat.memory.wording import day
 from bot.chat.paging import SIZE, Page
 from bot.chat.recall.kit import KIT, is_personal
@@ -13,7 +13,6 @@ from core.agent.claims import Fact
 from core.agent.tools import Result
 from core.delivery.cards import Face
 from core.delivery.markdown import escape
-from core.errors import Refusal
 from core.memory import rights
 from core.notes import notes
 from core.notes.notes import Entry
@@ -26,6 +25,14 @@ _ASKED = re.compile(
     r"|note to self\b,?|(?:note|jot|write) (?:this )?down(?::| that\b)"
     r"|(?:make|take|add|write|save) a (?P<also_private>private )?note (?:that|saying)\b)\s*(?P<text>\S.*)"
 )
+_NOTE_USAGE = """\
+/note the spare key is in the shed
+/note private: the safe is behind the map"""
+_NOTES_USAGE = """\
+/notes 3
+/notes delete 3
+/notes private
+/notes verify (that nobody has changed them)"""
 
 
 def marked_private(text: str) -> tuple[str, bool]:
@@ -33,7 +40,9 @@ def marked_private(text: str) -> tuple[str, bool]:
     return (text[mark.end() :].strip(), True) if mark else (text, False)
 
 
-@capability.command("note", "Keep a note", bare=rf"(?:private ?)?:.*|verify|(?:delete )?{_NUMBER}")
+@capability.command(
+    "note", "Keep a note", usage=_NOTE_USAGE, addressed=".*", bare=rf"(?:private ?)?:.*|verify|(?:delete )?{_NUMBER}"
+)
 def _note_command(turn: Turn, rest: str) -> None:
     """Someone who begins with "private" and leaves out the colon is better served by too much privacy."""
     turn = turn.step_aside()
@@ -42,10 +51,10 @@ def _note_command(turn: Turn, rest: str) -> None:
         _add(turn, text, private=private or bool(re.match(r"(?i)private\b", text)))
 
 
-@capability.command("notes", "Your notes", bare=rf"private|verify|(?:delete )?{_NUMBER}")
+@capability.command("notes", "Your notes", usage=_NOTES_USAGE, bare=rf"private|verify|(?:delete )?{_NUMBER}")
 def _notes_command(turn: Turn, rest: str) -> None:
     if not _managed(turn.step_aside(), rest):
-        raise Refusal("Try /notes, /notes 3, /notes delete 3, /notes private or /notes verify. /recall searches them.")
+        misused(turn, "notes")
 
 
 def _managed(turn: Turn, rest: str) -> bool:
@@ -114,26 +123,31 @@ def _list(turn: Turn, page: int, private: bool) -> None:
     pages = Page(notes.count(turn.person), page)
     entries = notes.latest(turn.caller, SIZE, pages.rows.start)
     if not entries:
-        turn.say("You have no notes. Send /note and the words to keep, or /note private: and the words.")
+        turn.say("You have no notes. Try “note to self: the spare key is in the shed”.")
         return
     lines = [
-        f"**{one.number}.** {'_Private_' if one.private and not private else escape(shorten(one.text, 160))} "
+        f"**#{one.number}** {'_Private_' if one.private and not private else escape(shorten(one.text, 160))} "
         f"({day(turn, one.at)})"
         for one in entries
     ]
-    buttons = pages.buttons("note.list", private=private)
+    buttons = [button(f"Open #{one.number}", "note.open", number=one.number).kept() for one in entries]
+    buttons += pages.buttons("note.list", private=private)
     if not private and any(one.private for one in entries):
         buttons.append(button("Show private", "note.list", page=pages.number, private=True))
-    hint = f"/notes {entries[0].number} shows one in full, and /notes verify checks the record."
-    face = Face("notes", buttons, rights.subject(turn.person, "notes"), menu=True) if buttons else None
-    turn.say("\n".join([f"**Your notes**{pages.label}", *lines, "", hint]), face, about=turn.person)
+    face = Face("notes", buttons, rights.subject(turn.person, "notes"), menu=True)
+    turn.say("\n".join([f"**Your notes**{pages.label}", *lines, "", more_in_help("notes")]), face, about=turn.person)
+
+
+@capability.action("note.open")
+def _open(turn: Turn, number: int) -> None:
+    _show(turn, notes.numbered(turn.caller, number))
 
 
 def _show(turn: Turn, entry: Entry) -> None:
     turn.only_looked = True
     heading = f"**{entry.label}**, {day(turn, entry.at)}{', worded by the agent' * entry.by_agent}"
     buttons = [button("Delete", "note.ask_delete", number=entry.number)]
-    face = Face(f"note {entry.number}", buttons, rights.subject(turn.person, "notes"), menu=True)
+    face = Face(f"note {entry.number}", buttons, rights.subject(turn.person, "note"), menu=True)
     turn.say(f"{heading}\n{escape(entry.text)}", face)
 
 
@@ -143,11 +157,11 @@ def _ask_by_number(turn: Turn, number: int) -> None:
 
 
 def _ask_to_delete(turn: Turn, entry: Entry) -> None:
-    buttons = [button("Delete note", "note.delete", note=entry.id), LEAVE]
-    turn.say(
-        f"Delete note {entry.number}, {quoted(entry.text, 60)}? It can't be undone.",
-        Face(f"note {entry.number}", buttons, rights.subject(turn.person, entry.id), asks=True),
+    question, agree = (
+        f"Delete note {entry.number}, {quoted(entry.text, 60)}?",
+        button("Delete note", "note.delete", note=entry.id),
     )
+    confirm(turn, question, agree, f"note {entry.number}", rights.subject(turn.person, entry.id))
 
 
 @capability.action("note.delete")

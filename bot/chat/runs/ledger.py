@@ -4,7 +4,7 @@ from datetime import timedelta
 
 from bot.chat import paging
 from bot.chat.agent import brief
-from bot.chat.capability import Capability, button
+from bot.chat.capability import Capability, button, misused
 from bot.chat.turn import Turn, quoted, shorten
 from channels.markup import render
 from core.agent import agents, history
@@ -20,14 +20,16 @@ capability = Capability()
 _EXCERPT = 120
 
 
-@capability.command("runs", "See how tasks and routines went", bare=r"#?\d+")
+@capability.command("runs", "See how tasks and routines went", usage="/runs 3", bare=r"#?\d+")
 def _command(turn: Turn, rest: str) -> None:
     number = rest.strip().lstrip("#")
     if not number:
         return show(turn)
+    if not number.isdecimal():
+        return misused(turn, "runs")
     found = [run for run in runs.ledger(turn.caller, turn.now) if str(run.serial) == number]
     if not found:
-        raise Refusal("There is no such run. /runs lists them, and /runs 3 opens run 3.")
+        raise Refusal("There is no such run. /runs lists them.")
     return _open(turn, found[0].id)
 
 
@@ -58,6 +60,7 @@ def show(turn: Turn, page: int = 1, origin: str | None = None) -> None:
 
 @capability.action("runs.open")
 def _open(turn: Turn, run: str) -> None:
+    turn.only_looked = True
     found = runs.get(turn.caller, run)
     note = f"\n\n_This is an excerpt: the first {runs.LONGEST_OUTCOME:,} characters._" if found.is_excerpt else ""
     turn.say(

@@ -5,7 +5,7 @@ from datetime import datetime
 from functools import partial
 
 from bot.chat import web
-from bot.chat.buttons import LEAVE, UNDO
+from bot.chat.buttons import UNDO, confirm
 from bot.chat.capability import Capability, button
 from bot.chat.handoff import Deferred
 from bot.chat.paging import Page
@@ -22,12 +22,25 @@ from models.people import Person
 
 capability = Capability()
 _NAME = r"(?P<name>[\w -]{1,40}?)"
+_USAGE = """\
+/skills hacker-news (its name)
+/skills watch hacker news for rust"""
+_FOR_ADMINS = """\
+/skills install (or install and a folder)
+/skills share hacker-news (or unshare, review, remove)"""
 
 
-@capability.command("skills", "Tools that I can use", bare=r"(?:install|review|share|unshare|remove|watch) .+|install")
+@capability.command(
+    "skills",
+    "Tools that I can use",
+    usage=_USAGE,
+    for_admins=_FOR_ADMINS,
+    addressed=".*",
+    bare=r"(?:install|review|share|unshare|remove|watch) .+|install",
+)
 def _command(turn: Turn, rest: str) -> None:
     match first_word(rest):
-        case ("" | "list" | "help", _):
+        case ("" | "list", _):
             _list(turn)
         case ("install" | "add", typed):
             installing.install(turn, typed)
@@ -136,10 +149,10 @@ def _share(turn: Turn, name: str, is_shared: bool) -> None:
 @capability.action("skills.remove")
 def _ask_to_remove(turn: Turn, name: str) -> None:
     skill = registry.managed(turn.caller, name)
-    turn.say(
-        f"Remove {wording.title(skill.manifest)}? Its secrets and everyone's watches on it go too. Its folder stays.",
-        Face(skill.manifest.title, [button("Remove it", "skills.removed", name=skill.name), LEAVE], asks=True),
+    question = (
+        f"Remove {wording.title(skill.manifest)}? Its secrets and everyone's watches on it go too. Its folder stays."
     )
+    confirm(turn, question, button("Remove it", "skills.removed", name=skill.name), skill.manifest.title)
 
 
 @capability.action("skills.removed")

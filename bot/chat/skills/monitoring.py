@@ -6,11 +6,10 @@ from datetime import datetime
 from functools import partial
 from typing import Any
 
-from bot.chat.buttons import LEAVE
+from bot.chat.buttons import LEAVE, backs_out
 from bot.chat.capability import Capability, Offer, button
 from bot.chat.handoff import Unanswered
 from bot.chat.skills import wording
-from bot.chat.tasks.setting import NEVER_MIND
 from bot.chat.turn import Turn, quoted
 from bot.chat.watches import setting
 from core import watch as watches
@@ -118,7 +117,7 @@ def _start(turn: Turn, name: str, monitor: str, terms: list[str] | None = None, 
 @capability.action("skills.terms")
 def _take_terms(turn: Turn, text: str, name: str, monitor: str, **options: Any) -> bool:
     """Terms are sent to the service, so a question or a request in passing must not be taken for some."""
-    if text.casefold().strip(" .!") in NEVER_MIND:
+    if backs_out(text, or_no=True):
         turn.say("All right, nothing is set.")
         return True
     wish = phrases.read(f"it for {text}")

@@ -1,12 +1,12 @@
 """Deleting, pausing and resuming, and undoing any of those."""
 
-from bot.chat.buttons import LEAVE
+from bot.chat.buttons import LEAVE, UNDO, pick
 from bot.chat.capability import Capability, button
 from bot.chat.tasks import others, pointing, wording
 from bot.chat.tasks.drafting import PARSING
 from bot.chat.tasks.pointing import NAMED, THAT
-from bot.chat.turn import Turn, counted, shorten
-from core.delivery.cards import Face
+from bot.chat.turn import Turn, counted
+from core.delivery.cards import Button, Face
 from core.errors import Refusal
 from core.schedule import control, insisting, tasks
 from core.schedule.tasks import State
@@ -20,9 +20,8 @@ VERBS = dict.fromkeys(["cancel", "delete", "remove", "scrap", "stop"], "delete")
     "unpause": "resume",
     "enable": "resume",
 }
-CHANGES = {"delete": control.delete, "pause": control.pause, "resume": control.resume}
+_CHANGES = {"delete": control.delete, "pause": control.pause, "resume": control.resume}
 _VERB = f"(?P<verb>{'|'.join(VERBS)})"
-_MOST_CHOICES = 8
 
 
 @capability.action("task.delete")
@@ -62,15 +61,12 @@ def act_on(turn: Turn, verb: str, found: list[Task]) -> None:
 
 
 def ask_first(turn: Turn, verb: str, found: list[Task]) -> None:
-    """The lines are numbered as the buttons are, so a typed number means the same on every channel."""
-    shown = list(enumerate(found[:_MOST_CHOICES], start=1))
-    lines = [f"{n}. {wording.title(task, 80)}: {wording.when(turn, task)}" for n, task in shown]
-    buttons = [button(f"{n}. {shorten(task.title, 30)}", f"task.{verb}", task=task.id) for n, task in shown]
-    question = f"Which one shall I {verb}?"
-    if len(found) == 1:
-        question, lines = f"{verb.title()} this one?", [lines[0].removeprefix("1. ")]
-        buttons = [button(verb.title(), f"task.{verb}", task=found[0].id)]
-    turn.say("\n".join([question, *lines]), Face(verb, [*buttons, LEAVE], asks=True))
+    lines = [f"{wording.title(task, 80)}: {wording.when(turn, task)}" for task in found]
+    pick(
+        turn,
+        verb,
+        [(line, button(task.title, f"task.{verb}", task=task.id)) for line, task in zip(lines, found, strict=True)],
+    )
 
 
 @capability.phrase(
@@ -100,8 +96,8 @@ def act_on_all(turn: Turn, verb: str, kind: str = "tasks") -> None:
         raise Refusal("There are none here.")
     action = VERBS[verb.lower()]
     confirm = button(f"{action.title()} all", "task.all", verb=action, ids=[task.id for task in found])
-    warning = " This can't be undone." if action == "delete" else ""
-    turn.say(f"{action.title()} {_how_many(found)}?{warning}", Face(action, [confirm, LEAVE], asks=True))
+    turn.only_looked = True
+    turn.say(f"{action.title()} {_how_many(found)}?", Face(action, [confirm, LEAVE], asks=True))
 
 
 @capability.action("task.all")
@@ -110,9 +106,28 @@ def _all(turn: Turn, verb: str, ids: list[str]) -> None:
     applies_to = {"pause": [State.ACTIVE, State.HELD], "resume": [State.PAUSED]}.get(verb, list(State))
     asked_about = set(ids)
     found = [task for task in tasks.listed(turn.caller) if task.id in asked_about and task.state in applies_to]
+    undo = apply(turn, verb, found)
+    turn.say(f"{verb.title()}d {_how_many(found)}.", Face(_how_many(found), [undo]) if found else None)
+
+
+def apply(turn: Turn, verb: str, found: list[Task]) -> Button:
+    """With no receipt. Returns the Undo for one."""
+    if verb == "delete":
+        undo = button(UNDO, "task.restore_all", states={task.id: task.state for task in found})
+    else:
+        undo = button(UNDO, "task.all", verb="resume" if verb == "pause" else "pause", ids=[task.id for task in found])
     for task in found:
-        CHANGES[verb](turn.caller, task, turn.now)
-    turn.say(f"{verb.title()}d {_how_many(found)}.")
+        _CHANGES[verb](turn.caller, task, turn.now)
+    return undo
+
+
+@capability.action("task.restore_all")
+def _restore_all(turn: Turn, states: dict[str, str]) -> None:
+    if len(states) == 1:
+        return _restore(turn, *states.popitem())
+    found = [control.restore(turn.caller, task, State(state), turn.now) for task, state in states.items()]
+    undo = button(UNDO, "task.all", verb="delete", ids=list(states))
+    return turn.say(f"Restored {_how_many(found)}.", Face(_how_many(found), [undo]))
 
 
 @capability.phrase(

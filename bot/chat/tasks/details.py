@@ -1,5 +1,6 @@
 """One task up close: its coming runs, its history, running it now, and editing it."""
 
+from bot.chat.agents import agent_called
 from bot.chat.buttons import LEAVE
 from bot.chat.capability import Capability, button
 from bot.chat.runs import ledger
@@ -34,7 +35,7 @@ def _look_at(turn: Turn, task: str) -> None:
     show(turn, task)
 
 
-def show(turn: Turn, task: str) -> None:
+def show(turn: Turn, task: str, undo: Button | None = None) -> None:
     found = tasks.get(turn.caller, task)
     lines = [f"**#{found.number}** {escape(found.title)}", wording.status(turn, found)]
     if found.kind != Kind.REMINDER:
@@ -44,7 +45,7 @@ def show(turn: Turn, task: str) -> None:
     if coming := wording.outlook_of(turn).upcoming(found):
         zone = zone_text(tasks.schedule_of(found).zone)
         lines += ["", f"**Upcoming** ({escape(zone)})", *(f"- {moment}" for moment in coming)]
-    turn.say("\n".join(lines), Face(found.title, _controls(found), found.id, menu=True))
+    turn.say("\n".join(lines), Face(found.title, [*_controls(found), *filter(None, [undo])], found.id, menu=not undo))
 
 
 @capability.action("task.run")
@@ -76,11 +77,11 @@ def edit(turn: Turn, found: list[Task], change: str) -> None:
         raise Refusal("More than one fits. Use its number.")
     task, (field, value) = found[0], first_word(change)
     if not change:
-        show(turn, task.id)
+        _look_at(turn, task.id)
     elif field in ("text", "prompt", "words") and value:
         moving.reword(turn, value, task.id)
     elif field == "agent" and value:
-        _give_to(turn, task, value)
+        _give_to(turn, task.id, agent_called(turn, value).id)
     elif (field, value.lower()) in _SWITCHES:
         _switch(turn, task.id, field, value.lower())
     elif not moving.move(turn, value if field in ("when", "time", "cron", "schedule") else change, task.id):
@@ -90,8 +91,10 @@ def edit(turn: Turn, found: list[Task], change: str) -> None:
 @capability.action("task.switch")
 def _switch(turn: Turn, task: str, field: str, value: str) -> None:
     name, on = _SWITCHES[field, value]
-    control.switch(turn.caller, tasks.get(turn.caller, task), name, on=on)
-    show(turn, task)
+    found = tasks.get(turn.caller, task)
+    before = next(words[1] for words, switch in _SWITCHES.items() if switch == (name, getattr(found, name)))
+    control.switch(turn.caller, found, name, on=on)
+    show(turn, task, wording.undo("task.switch", found, field=field, value=before))
 
 
 @capability.action("task.revoke")
@@ -112,12 +115,12 @@ def _ask_for_change(turn: Turn, task: str, what: str) -> None:
     turn.say(question, Face(found.title, [LEAVE], task, asks=True, awaits=awaits))
 
 
-def _give_to(turn: Turn, task: Task, name: str) -> None:
-    agent = agents.named(turn.person, name)
-    if agent is None:
-        raise Refusal(f"There is no agent called “{shorten(name, 40)}”. /agent lists them.")
-    control.give_to(turn.caller, task, agent, turn.now)
-    show(turn, task.id)
+@capability.action("task.give_to")
+def _give_to(turn: Turn, task: str, agent: str) -> None:
+    found = tasks.get(turn.caller, task)
+    before = found.agent_id
+    control.give_to(turn.caller, found, agents.existing(agent), turn.now)
+    show(turn, task, wording.undo("task.give_to", found, agent=before) if before else None)
 
 
 def _controls(task: Task) -> list[Button]:

@@ -1,13 +1,15 @@
 """/tasks: what is set, a page at a time."""
 
 from bot.chat import paging
-from bot.chat.capability import Capability, button
+from bot.chat.buttons import menu
+from bot.chat.capability import Capability, button, misused
 from bot.chat.tasks import changing, details, drafting, others, pointing, setting, wording
 from bot.chat.turn import Turn, first_word, quoted, shorten
 from core.delivery import outbox
-from core.delivery.cards import Button, Face
+from core.delivery.cards import Button
 from core.delivery.markdown import escape
 from core.errors import Refusal
+from core.people.roles import Role
 from core.schedule import friction, holds, outlook, search, tasks
 from core.schedule.tasks import Kind, State
 from models.delivery import Outbox
@@ -15,19 +17,25 @@ from models.schedule import Task
 
 capability = Capability()
 _VERBS = changing.VERBS | {"run": "run", "history": "history", "show": "show", "open": "show"}
-_USAGE = "Try /tasks, /tasks 2, or /tasks pause, resume, run, history, edit or delete and a number."
+_USAGE = """\
+/tasks 2
+/tasks pause 2 (or resume, delete, run, history; a word of it does for the number)
+/tasks edit 2 Friday at 3pm (or text and new words, agent and a name, missed run, results ledger)
+/tasks new every Monday at 9 suggest three dinners
+/tasks delete all"""
 
 
 @capability.command(
     "tasks",
     "List and change reminders and tasks",
+    usage=_USAGE,
     bare=rf"#?\d+|(?:list|new|add|create|edit|{'|'.join(_VERBS)})\b.*",
-    for_guests=True,
+    role=Role.GUEST,
 )
+@capability.command("reminders", None, like="tasks", role=Role.GUEST)
 def command(turn: Turn, rest: str) -> None:
     verb, name = first_word(rest)
     if verb in ("", "list"):
-        turn.only_looked = True
         show(turn)
         # Asked in a group, a person's own are shown only to them.
         if turn.caller.in_group and tasks.listed((private := turn.in_private()).caller).exists():
@@ -42,10 +50,12 @@ def command(turn: Turn, rest: str) -> None:
         changing.act_on_all(turn, verb)
     elif verb in _VERBS and name:
         changing.act_on(turn, _VERBS[verb], _find(turn, name))
+    elif rest.lstrip("#").isdecimal():
+        changing.act_on(turn, "show", _find(turn, rest))
     elif found := search.by_name(turn.caller, rest, turn.now):
         changing.act_on(turn, "show", found)
     else:
-        raise Refusal(f"I didn't follow that. {_USAGE}")
+        misused(turn, "tasks")
 
 
 @capability.phrase(
@@ -60,6 +70,7 @@ def _by_words(turn: Turn) -> None:
 
 @capability.action("tasks.page")
 def show(turn: Turn, page: int = 1, news: str = "", undo: Button | None = None) -> None:
+    turn.only_looked = undo is None
     listed = tasks.listed(turn.caller)
     own_count, from_others = listed.count(), holds.from_others(turn.caller)
     view = paging.Page(own_count + len(from_others), page)
@@ -77,12 +88,7 @@ def show(turn: Turn, page: int = 1, news: str = "", undo: Button | None = None) 
     for number, proposal in enumerate(friction.still_open(turn.caller, turn.now)[: paging.SIZE], start=1):
         entries.append(f"Proposal {number}: make {quoted(proposal.request, 80)} a daily task?")
         buttons.append(button(f"Proposal {number}", "proposal.show", proposal=proposal.id).kept())
-    face = Face(
-        "the list",
-        [*buttons, *view.buttons("tasks.page"), *filter(None, [undo])],
-        f"tasks:{turn.place.thread}",
-        menu=True,
-    )
+    face = menu("the list", [*buttons, *view.buttons("tasks.page")], f"tasks:{turn.place.thread}", undo)
     turn.say("\n\n".join(filter(None, [news, heading, *entries])), face)
 
 
@@ -90,8 +96,7 @@ def show(turn: Turn, page: int = 1, news: str = "", undo: Button | None = None) 
 def _change(turn: Turn, verb: str, task: str, page: int) -> None:
     """Change a task and draw the list again, in place."""
     found = tasks.get(turn.caller, task)
-    undo = wording.undo("task.restore", found, state=found.state) if verb == "delete" else None
-    changing.CHANGES[verb](turn.caller, found, turn.now)
+    undo = changing.apply(turn, verb, [found])
     show(turn, page, f"{verb.title()}d: {wording.title(found, 80)}", undo)
 
 

@@ -4,12 +4,11 @@ import re
 from datetime import timedelta
 from typing import Any
 
-from bot.chat.buttons import LEAVE, UNDO
+from bot.chat.buttons import LEAVE, UNDO, backs_out
 from bot.chat.capability import Capability, button
 from bot.chat.tasks import pointing, wording
 from bot.chat.tasks.drafting import PARSING
 from bot.chat.tasks.pointing import THAT
-from bot.chat.tasks.setting import NEVER_MIND
 from bot.chat.turn import Turn
 from core.delivery.cards import Button, Face
 from core.delivery.markdown import escape
@@ -73,7 +72,7 @@ def _take_words(turn: Turn, text: str, task: str, until: float) -> bool:
     """Almost any text would do as an answer, so the question lapses soon, and yields to a request."""
     if turn.asked_at.timestamp() > until or not _still_there(turn, task) or grammar.read(text, turn.asked_at):
         return False
-    if text.casefold().strip(" .!") in NEVER_MIND:
+    if backs_out(text, or_no=True):
         turn.say("Nothing was changed.")
         return True
     return reword(turn, text, task)

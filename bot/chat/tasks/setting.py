@@ -6,7 +6,7 @@ from dataclasses import asdict, replace
 from functools import partial
 from typing import Any
 
-from bot.chat.buttons import decline
+from bot.chat.buttons import backs_out, decline
 from bot.chat.capability import Capability, button
 from bot.chat.handoff import Deferred, Unanswered
 from bot.chat.tasks import drafting, others, wording
@@ -23,7 +23,6 @@ from core.schedule.timing import Schedule
 from models.schedule import Task
 
 capability = Capability()
-NEVER_MIND = {"never mind", "nevermind", "nvm", "cancel", "cancel that", "forget it", "no", "stop"}
 _NOT_UNDERSTOOD = "I couldn't work out when, so nothing is set yet. Give me a time such as “tomorrow at 9”."
 _SAYS_REMINDER = re.compile(r"(?i)rem[ie]?nd|alarm|timer|wake|forget|nudge|ping|nag|alert|notif")
 _HEADINGS = {
@@ -32,9 +31,13 @@ _HEADINGS = {
     Kind.BRIEFING: "Briefing set",
     Kind.ROUTINE: "Routine scheduled",
 }
+_USAGE = """\
+/remind tomorrow at 9 to call the bank
+/remind every weekday at 8 to pack lunch
+/remind 30 7 * * 1-5 stretch (five-field cron)"""
 
 
-@capability.command("remind", "Set a reminder", for_guests=True)
+@capability.command("remind", "Set a reminder", usage=_USAGE, addressed=".*", role=Role.GUEST)
 def _command(turn: Turn, rest: str) -> None:
     if not take(turn, drafting.read(turn, rest, command=True)):
         raise Refusal("Tell me what and when, such as /remind tomorrow at 9 to call the bank.")
@@ -148,7 +151,7 @@ def _choose(turn: Turn, text: str, draft: dict[str, Any], options: list[dict[str
 
 
 def _take_answer(turn: Turn, text: str, draft: Draft, reading: Reading | None) -> bool:
-    if text.casefold().strip(" .!") in NEVER_MIND:
+    if backs_out(text, or_no=True):
         turn.say("All right, nothing is set.")
         return True
     if reading is not None:

@@ -4,13 +4,13 @@ import re
 from datetime import UTC, datetime, timedelta
 from typing import Any
 
-from bot.chat.buttons import LEAVE
+from bot.chat.buttons import LEAVE, UNDO, pick
 from bot.chat.capability import Capability, button
 from bot.chat.handoff import Unanswered
 from bot.chat.turn import Turn, counted, shorten
 from bot.chat.watches import wording
 from core.delivery import cards
-from core.delivery.cards import Face
+from core.delivery.cards import Button, Face
 from core.delivery.markdown import prose
 from core.errors import Refusal
 from core.watch import changing, errands, finding, making, spans, stored, webhook
@@ -35,7 +35,6 @@ _WHICH = (
     rf"(?:(?P<that>{_THAT})|(?:(?:my|the) )?(?:{_NOUN} (?:on |for |number )?(?P<after>.+?)|(?P<before>.+?) {_NOUN}))"
 )
 _DELIVERY = r"(?:(?:by|via|on|to) (?:e-?mail|slack|telegram|whatsapp|terminal|all channels)|everywhere|as usual)"
-_MOST_CHOICES = 8
 
 
 def own(turn: Turn, watch: str) -> Watch:
@@ -150,13 +149,11 @@ def act_on(turn: Turn, action: str, found: list[Watch], *, asks: bool = False, *
         turn.install.face.actions[f"watch.{action}"](turn, found[0].id, **args)
         return
     verb = action if action in (*VERBS, "show") else "change"
-    shown = list(enumerate(found[:_MOST_CHOICES], start=1))
-    lines = [f"Which one shall I {verb}?", *(f"{n}. {wording.heading(watch)}" for n, watch in shown)]
-    buttons = [wording.control(f"{n}. {shorten(stored.title_of(one), 30)}", action, one, **args) for n, one in shown]
-    if len(found) == 1:
-        lines = [f"{verb.title()} this watch?", wording.heading(found[0])]
-        buttons = [wording.control(verb.title(), action, found[0], **args)]
-    turn.say("\n".join(lines), Face(verb, [*buttons, LEAVE], asks=True))
+    pick(
+        turn,
+        verb,
+        [(wording.heading(one), wording.control(stored.title_of(one), action, one, **args)) for one in found],
+    )
 
 
 def not_found(name: str) -> str:
@@ -169,8 +166,8 @@ def act_on_all(turn: Turn, verb: str) -> None:
     if not found:
         raise Refusal("There are no watches here.")
     confirm = button(f"{action.title()} all", "watch.all", verb=action, ids=[watch.id for watch in found])
-    warning = " This can't be undone." if action == "delete" else ""
-    turn.say(f"{action.title()} {how_many(len(found))}?{warning}", Face(action, [confirm, LEAVE], asks=True))
+    turn.only_looked = True
+    turn.say(f"{action.title()} {how_many(len(found))}?", Face(action, [confirm, LEAVE], asks=True))
 
 
 @capability.action("watch.all")
@@ -178,13 +175,34 @@ def _all(turn: Turn, verb: str, ids: list[str]) -> None:
     """Only those that the question counted: one that was set since stays."""
     applies_to = {"pause": [State.ACTIVE], "resume": [State.PAUSED]}.get(verb, list(State))
     found = [watch for watch in finding.listed(turn.caller) if watch.id in set(ids) and watch.state in applies_to]
+    undo = apply(turn, verb, found)
+    turn.say(f"{done(verb)} {how_many(len(found))}.", Face(how_many(len(found)), [undo]) if found else None)
+
+
+@capability.action("watch.put_back")
+def _put_back(turn: Turn, before: dict[str, tuple[str, float]]) -> None:
+    for watch, (state, end) in before.items():
+        found = finding.find(turn.caller, watch)
+        if found is None or found.state == State.DELETED:
+            changing.restore(turn.caller, watch, State(state), turn.now)
+        elif state == State.ENDED:
+            changing.delete(found, turn.now)
+        elif state != found.state:
+            _change(turn, "pause" if state == State.PAUSED else "resume", found)
+        else:
+            changing.end_at(turn.caller, found, datetime.fromtimestamp(end, UTC), turn.now)
+    turn.say(f"Restored {how_many(len(before))}.")
+
+
+def apply(turn: Turn, verb: str, found: list[Watch]) -> Button:
+    """With no receipt. Returns the Undo for one."""
+    undo = button(UNDO, "watch.put_back", before={one.id: (one.state, one.expires_at.timestamp()) for one in found})
     for watch in found:
-        apply(turn, verb, watch)
-    turn.say(f"{done(verb)} {how_many(len(found))}.")
+        _change(turn, verb, watch)
+    return undo
 
 
-def apply(turn: Turn, verb: str, watch: Watch) -> None:
-    """With no receipt."""
+def _change(turn: Turn, verb: str, watch: Watch) -> None:
     errands.take_over(turn.caller, watch)
     match verb:
         case "delete":

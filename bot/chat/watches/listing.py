@@ -1,7 +1,8 @@
 """/watches: what is being watched, a page at a time, and one up close."""
 
 from bot.chat import paging
-from bot.chat.capability import Capability, button
+from bot.chat.buttons import menu
+from bot.chat.capability import Capability, button, misused
 from bot.chat.turn import Turn, counted, first_word
 from bot.chat.watches import changing, setting, wording
 from core.delivery import outbox
@@ -18,20 +19,23 @@ from models.watch import Watch
 
 capability = Capability()
 _VERBS = changing.VERBS | {"show": "show", "open": "show", "token": "token"}
-_USAGE = (
-    "Try /watches, /watches 2, /watches new and what to watch, /watches pause, resume, extend or delete and a number, "
-    f"or /watches edit 2 and one of: {changing.EDITS}."
-)
+_USAGE = """\
+/watches new https://example.org/news changes
+/watches 2
+/watches pause 2 (or resume, extend, delete, token)
+/watches edit 2 every 5 minutes (or until Friday, for 2 weeks, by email)"""
 
 
 @capability.command(
-    "watches", "What I'm keeping an eye on", bare=rf"#?\d+|(?:list|new|add|edit|delivery|{'|'.join(_VERBS)})\b.*"
+    "watches",
+    "What I'm keeping an eye on",
+    usage=_USAGE,
+    bare=rf"#?\d+|(?:list|new|add|edit|delivery|{'|'.join(_VERBS)})\b.*",
 )
 def _command(turn: Turn, rest: str) -> None:
     verb, name = first_word(rest)
     number, change = first_word(name)
     if verb in ("", "list"):
-        turn.only_looked = True
         _show(turn)
         # Asked in a group, a person's own are shown only to them.
         if turn.caller.in_group and finding.listed((private := turn.in_private()).caller):
@@ -45,13 +49,15 @@ def _command(turn: Turn, rest: str) -> None:
         changing.act_on_all(turn, verb)
     elif verb in (*_VERBS, "edit") and name:
         changing.act_on(turn, _VERBS.get(verb, "show"), _find(turn, name))
+    elif rest.lstrip("#").isdecimal():
+        changing.act_on(turn, "show", _find(turn, rest))
     elif found := finding.by_name(turn.caller, rest):
         changing.act_on(turn, "show", found)
     else:
-        raise Refusal(f"I didn't follow that. {_USAGE}")
+        misused(turn, "watches")
 
 
-@capability.command("watch", None)
+@capability.command("watch", None, like="watches")
 def _new(turn: Turn, rest: str) -> None:
     _command(turn, rest and f"new {rest}")
 
@@ -69,18 +75,14 @@ def _by_words(turn: Turn) -> bool:
 
 @capability.action("watches.page")
 def _show(turn: Turn, page: int = 1, news: str = "", undo: Button | None = None) -> None:
+    turn.only_looked = undo is None
     found = finding.listed(turn.caller)
     view = paging.Page(len(found), page)
     shown = found[view.rows]
     whose, have = ("This group's", "This group has") if turn.caller.in_group else ("Your", "You have")
     heading = f"**{whose} watches**{view.label}" if found else prose(f"{have} no watches. Try {setting.EXAMPLES}.")
     buttons = [one for watch in shown for one in _controls(watch, view.number)]
-    face = Face(
-        "the watches",
-        [*buttons, *view.buttons("watches.page"), *filter(None, [undo])],
-        f"watches:{turn.place.thread}",
-        menu=True,
-    )
+    face = menu("the watches", [*buttons, *view.buttons("watches.page")], f"watches:{turn.place.thread}", undo)
     turn.say("\n\n".join(filter(None, [news, heading, *(_entry(turn, watch) for watch in shown)])), face)
 
 
@@ -88,8 +90,7 @@ def _show(turn: Turn, page: int = 1, news: str = "", undo: Button | None = None)
 def _change(turn: Turn, verb: str, watch: str, page: int) -> None:
     """Change a watch and draw the list again, in place."""
     found = finding.get(turn.caller, watch)
-    undo = wording.undo("restore", found, state=found.state) if verb == "delete" else None
-    changing.apply(turn, verb, found)
+    undo = changing.apply(turn, verb, [found])
     _show(turn, page, f"{changing.done(verb)}: {wording.title(found)}", undo)
 
 

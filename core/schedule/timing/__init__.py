@@ -7,7 +7,7 @@ the moment passed in and on nothing else: not on the host's zone, nor on when th
 from core.schedule.timing.days import Daily, Days, Monthly, MonthlyByWeekday, Weekly
 from core.schedule.timing.schedules import Cron, Interval, Once, Repeat, Schedule, Several
 from core.schedule.timing.storage import dump, load
-from core.schedule.timing.words import clock_time, date_text, every_elapsed, moment_text, zone_text
+from core.schedule.timing.words import clock_time, date_text, day_text, every_elapsed, moment_text, zone_text
 
 __all__ = [
     "Cron",
@@ -23,6 +23,7 @@ __all__ = [
     "Weekly",
     "clock_time",
     "date_text",
+    "day_text",
     "dump",
     "every_elapsed",
     "load",

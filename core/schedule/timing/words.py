@@ -1,7 +1,7 @@
 """Dates and times in English. The names are spelled out here because `strftime` follows the locale."""
 
 from collections.abc import Iterable
-from datetime import date, datetime, time, timedelta
+from datetime import date, datetime, time, timedelta, tzinfo
 from zoneinfo import ZoneInfo
 
 from core.schedule.timing.wall import wall_time
@@ -24,6 +24,11 @@ def moment_text(moment: datetime, zone: ZoneInfo, now: datetime) -> str:
     day, today = wall_time(moment, zone).date(), wall_time(now, zone).date()
     near = _NEAR_DAYS.get((day - today).days, "")
     return f"{near}{date_text(day, with_year=day.year != today.year)} at {clock_time(moment, zone)}"
+
+
+def day_text(moment: datetime, zone: tzinfo) -> str:
+    """As in "1 Jan 2027", for when something was noted or will expire, where the hour and weekday don't matter."""
+    return date_text(moment.astimezone(zone).date()).partition(" ")[2]
 
 
 def time_text(clock: time) -> str:

@@ -47,12 +47,12 @@ async def test_a_label_after_chat_is_confirmed_first(world, word):
 
 
 @pytest.mark.parametrize(
-    ("between", "asks"), [("/settings delivery all", True), ("/tasks", False), ("/tasks 1", False)]
+    ("between", "asks"), [("/activity read", False), ("/web logout", True), ("/tasks", False), ("/tasks 1", False)]
 )
 async def test_undo_does_not_reach_past_a_change_that_has_none(world, between, asks):
     await world.ask("remind me tomorrow to pay the rent")
     await world.ask(between)
-    assert (await world.ask("/undo")).text.startswith("Do you mean" if asks else "Deleted")
+    assert (await world.ask("/undo")).text.startswith("The last thing that you did has no Undo" if asks else "Deleted")
 
 
 async def test_a_number_is_confirmed_where_it_could_be_a_tasks_own(world):
@@ -96,7 +96,7 @@ async def test_a_deleted_card_is_answered_in_a_new_message(world):
 
 async def test_help_leads_with_plain_words_and_a_slip_gets_a_hint(world):
     text = (await world.ask("/start")).text
-    assert text.index("remind me Friday") < text.index("/tasks")
+    assert text.index("remind me Friday") < text.index("/")
     assert "/people" not in text
     assert (await world.ask("/task")).text == "I don't know /task. Did you mean /tasks?"
     assert (await world.ask("/undo")).text == "There is nothing to undo."

@@ -194,6 +194,6 @@ async def test_staff_can_follow_the_usage_and_type_a_number_their_own_way(shop):
         await world.tell(f"/guests reply {number}: 5 minutes", ONE, chat=GROUP)
     assert [seen.to for seen in shop.showing("5 minutes")] == [shop.member] * 3
     assert len((await world.ask("/guests release", ONE, chat=GROUP)).buttons) == 2
-    example = (await world.ask("/guests", ONE, chat=GROUP)).text.splitlines()[-1]
+    example = (await world.ask("/guests help", ONE, chat=GROUP)).text.splitlines()[-1].removeprefix("• ")
     await world.tell(example.replace("NAME", shop.member), ONE, chat=GROUP)
     assert world.telegram.showing("Reminder set: “your appointment is at 11”\nMon 18 Jan at 09:00")

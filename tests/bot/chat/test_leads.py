@@ -136,7 +136,7 @@ async def test_a_lead_that_ends_during_a_check_never_speaks(world, shop, way):
     release.set()
     await until(lambda: not world.model.hanging)
     assert await after(world, days=1) == []
-    assert "Nothing here yet" in (await world.ask("/activity")).text
+    assert "You have no updates" in (await world.ask("/activity")).text
 
 
 async def test_answers_wait_for_quiet_hours_the_budget_and_a_chat_but_a_reminder_does_not(world, shop):
@@ -155,7 +155,7 @@ async def test_answers_wait_for_quiet_hours_the_budget_and_a_chat_but_a_reminder
     assert len(await after(world, minutes=2)) == 2
     assert await after(world, hours=10) == []
 
-    assert "Nothing here yet" in (await world.ask("/activity", TWO)).text
+    assert "You have no updates" in (await world.ask("/activity", TWO)).text
     assert "kettle" not in (await world.ask("/briefing", chat=GROUP)).text
     assert (await world.ask("/briefing")).text.count("is back") == 1
     assert await after(world, hours=15) == []
@@ -177,7 +177,7 @@ async def test_what_is_held_joins_the_next_briefing_and_erasing_takes_it_all(wor
     assert "The kettle is back." in briefing.text
     question = await world.ask("/erase")
     await world.tap(question, next(iter(question.buttons)), ONE)
-    assert "Nothing here yet" in (await world.ask("/activity")).text
+    assert "You have no updates" in (await world.ask("/activity")).text
     assert "Turn on" in (await world.ask("/learn")).buttons
 
 

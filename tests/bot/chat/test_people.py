@@ -55,7 +55,7 @@ async def test_the_owner_approves_a_request(world):
 @pytest.mark.parametrize("words", ["/people approve P99", "/people approve 99", "approve p99"])
 async def test_approving_by_name_or_id(world, words):
     await world.tell("hello", STRANGER)
-    assert "P99 (telegram 99)" in (await world.ask("who has access?", OWNER)).text
+    assert "P99, asking to join (telegram 99)" in (await world.ask("who has access?", OWNER)).text
     assert to(await world.tell(words, OWNER), OWNER) == ["P99 is in, as a member."]
 
 

@@ -212,7 +212,7 @@ async def test_a_hanging_model_times_out(world):
 
 async def test_with_no_model_it_says_so(world):
     await world.restart(MODEL="")
-    assert "isn't set up" in (await world.ask("hello")).text
+    assert "isn't set up" in (await world.ask("tell me a joke")).text
 
 
 async def test_openais_own_key_goes_to_no_other_address(world, monkeypatch):

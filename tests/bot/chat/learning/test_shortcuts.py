@@ -77,7 +77,7 @@ async def test_a_tool_default_and_a_routing_override_and_none_of_them_gives_leav
     await world.ask("I love quinces")
     world.model.script = [call("recall", query="quinces, cheddar"), "No."]
     await world.ask("anything on tax that I told you?")
-    assert ("Searched" in mind.chat, "Loves quinces" in mind.chat, "any cheddar" in mind.chat) == (True, False, False)
+    assert ("no such tool" in mind.chat, "quinces" in mind.system, "any cheddar" in mind.chat) == (True, False, False)
     await world.ask("hello")
     assert "Corner Shop" in json.loads(mind.system.partition("Already set up: ")[2].partition("\n")[0])["skills"]
 

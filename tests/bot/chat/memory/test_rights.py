@@ -128,7 +128,7 @@ async def test_erasing_asks_first_and_about_reminders_separately(world, known):
     await world.ask("remind me in 1 hour to call the bank")
     await world.tell("@troth_bot my quokka is ill", chat=GROUP)
     await world.tell("@troth_bot my wombat is well", TWO, chat=GROUP)
-    await world.tap(await world.ask("/erase"), "No")
+    await world.tap(await world.ask("/erase"), "Leave it")
     assert "Lyon" in (await world.ask("/memory")).text
     await world.ask("/erase")
     question = await world.ask("yes")
@@ -178,7 +178,7 @@ async def test_staff_see_values_only_by_switch_and_grant_and_on_the_record(world
     await world.ask(f"/organization grant P{TWO} coordinator", OWNER)
     assert [post.chat for post in await world.tell(look, TWO, chat=GROUP) if "Lyon" in post.text] == [TWO]
     await world.ask(look, TWO)
-    assert (await world.ask("/memory access")).text.count(f"P{TWO}, 12 Jan 2027 at 10:00") == 2
+    assert (await world.ask("/memory access")).text.count(f"P{TWO}, today, Tue 12 Jan at 10:00") == 2
     assert f"P{TWO} opened P{ONE} (coordinator)" in (await world.ask("/organization record", OWNER)).text
     await world.ask(f"/people role {TWO} member", OWNER)
     assert "takes a grant" in (await world.ask(look, TWO)).text

@@ -129,4 +129,4 @@ async def test_an_owner_is_told_what_stands_between_them_and_a_working_clinic(wo
 
 async def test_a_private_matter_that_is_refused_in_a_group_is_refused_in_private(world, known):
     posts = await world.tell("/memory nonsense", chat=GROUP)
-    assert {post.chat: post.text[:12] for post in posts} == {GROUP: "I've answere", ONE: "Try /memory,"}
+    assert {post.chat: post.text[:12] for post in posts} == {GROUP: "I've answere", ONE: "I didn't fol"}

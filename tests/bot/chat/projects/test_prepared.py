@@ -62,7 +62,7 @@ async def test_a_draft_can_be_asked_for_with_all_of_it_off_and_its_steps_are_app
     status = (await world.ask("/projects 1")).text
     assert ("Next steps: Buy primer first." in status, "Checklist 0 of 2" in status) == (True, True)
     assert "3 drafts prepared, 1 used, 0 goals completed" in (await world.ask("my drafts")).text
-    assert "Nothing here" in (await world.ask("/prepare", TWO)).text
+    assert "You have no drafts" in (await world.ask("/prepare", TWO)).text
 
     await world.tap(summary, "Snooze 1 day")
     assert ["Summary: Paint the hall" in post.text for post in await after(world, days=1)] == [True]

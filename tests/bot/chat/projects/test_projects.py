@@ -30,7 +30,7 @@ async def test_a_project_is_worked_on_and_closes_only_on_its_evidence(world):
     assert "criteria 1, 2 and 3 are neither verified nor waived" in (await world.ask("close the project")).text
 
     asked = len(world.model.requests)
-    verified = await press(world, result, "Review", "#1", "Verify", "invoice.txt")
+    verified = await press(world, result, "Review", "Open 1", "Verify", "invoice.txt")
     assert "✅ 1. walls painted (verified by the file “invoice.txt”)" in verified.text
     assert "Why is it waived?" in (await world.ask("waive criterion 2")).text
     assert "➖ 2. ceiling painted (waived: It was done last year)" in (await world.ask("It was done last year")).text
@@ -139,7 +139,7 @@ async def test_everything_can_be_done_by_buttons(world):
     assert "Nothing in it is erased" in (await press(world, card, "More", "Archive")).text
     listing = await world.ask("my projects")
     assert "garden" not in listing.text
-    await press(world, listing, "Archived", "#1", "Unarchive")
+    await press(world, listing, "Archived", "Open #1", "Unarchive")
     await press(world, await world.ask("delete the house project"), "Delete it")
     status = await world.ask("how is the garden project going?")
     assert "Checklist 1 of 1 · 1 note" in status.text

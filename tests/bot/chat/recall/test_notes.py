@@ -31,7 +31,7 @@ async def test_notes_by_command_words_and_tool(world):
     assert "no note 1" in (await world.ask("/notes 1", TWO)).text
     assert all("garden" not in post.text for post in await world.tell("/notes", chat=GROUP) if post.chat != ONE)
     listed = await world.ask("show my notes")
-    assert "3. Private" in listed.text
+    assert "#3 Private" in listed.text
     await world.tap(listed, "Show private")
     assert "surprise" in listed.text
     found = await world.ask("/recall garden")

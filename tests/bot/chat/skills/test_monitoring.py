@@ -122,7 +122,7 @@ async def test_the_example_is_installed_watched_and_checked_back_on_in_everyday_
     site.pages = {"/api/v1/search": {"hits": []}, "/api/v1/search_by_date": {"hits": []}}
     shelve(world, "hacker-news", EXAMPLE.read_text().replace('"https://hn.algolia.com', f'"{site.url}'))
     assert "Installed" in (await approve(world, "install the Hacker News skill")).text
-    assert "calendar and mail" in (await world.ask("/skills help")).text
+    assert "calendar and mail" in (await world.ask("/skills")).text
     for words, term in [
         ("can you watch HN for Rust please?", "Rust"),
         ("monitor hackernews for llamas every day", "llamas"),

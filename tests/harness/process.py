@@ -29,7 +29,7 @@ class Process:
             self.process.send_signal(signal)
         self.process.stdin.close()
         async with asyncio.timeout(30):
-            await self._reading
+            await asyncio.shield(self._reading)  # or after a timeout, killing it would fail too
             return await self.process.wait()
 
 

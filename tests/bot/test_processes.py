@@ -88,7 +88,7 @@ async def test_kill_9_loses_nothing_and_the_log_holds_no_words(real):
     await until(lambda: real.telegram.showing("⏰") and real.telegram.showing("refused the request"))
     await second.end(signal.SIGTERM)
     assert (len(real.telegram.showing("A zebra!")), len(real.telegram.showing("⏰ feed the zebra"))) == (1, 1)
-    assert "is parked" in second.output
+    assert "outcome=parked" in second.output
     assert not [word for word in ("zebra", TOKEN) if word in first.output + second.output]
     assert not [path for path in real.home.iterdir() if b"zebra" in path.read_bytes()]
 

@@ -314,7 +314,7 @@ class FollowedThread(_Row):
     next_at = BigIntegerField(index=True, null=True)
     goal = ForeignKeyField(Goal, on_delete="CASCADE", unique=True)
     thread = BlobField()
-    problem = TextField(null=True)
+    problem = BlobField(null=True)
     failing_since = BigIntegerField(null=True)
     is_reported = BooleanField()
     key = ForeignKeyField(Key)

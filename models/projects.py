@@ -99,7 +99,7 @@ class FollowedThread(Polled):
 
     goal = ForeignKeyField(Goal, unique=True, on_delete="CASCADE")
     thread = Sealed[dict[str, str]]()
-    problem = TextField(null=True)
+    problem = Sealed[str | None](null=True)  # it may name the mail server
     failing_since = InstantField[datetime | None](null=True)
     is_reported = BooleanField(default=False)
 

@@ -190,5 +190,8 @@ async def test_a_goal_follows_one_thread_and_keeps_its_excerpts_for_a_week(world
     assert ("400 zlotys" in drafted(world)[0], "Unrelated" in drafted(world)[0]) == (True, False)
     assert drafted(world)[0].count("Terms apply") < 80
     assert "400 zlotys" in (await world.ask("/goals 1")).text
+    await world.troth.store.run(lambda: addresses.disallow(accounts.owner(), f"127.0.0.1:{imap.tls_port}"))
     await world.jump(days=7)
     assert "zlotys" not in await all_that_can_be_recovered(world)
+    assert "is a private address" in (await world.ask("/goals 1")).text
+    assert b"private address" not in world.stored_bytes()

@@ -1,15 +1,11 @@
-"""All that Troth holds of a person: a copy of it, and the end of it."""
+"""The end of all that Troth holds of a person."""
 
-import json
 from collections.abc import Callable
 from datetime import datetime
 
 from core.delivery import outbox
-from core.delivery.messages import File
-from core.errors import Refusal
 from core.memory import values
 from core.memory.layers import LAYERS
-from core.people.roles import Caller
 from core.schedule import holds, tasks
 from core.signals import Signal
 from core.store import Topic, announce
@@ -26,15 +22,6 @@ WHAT_STAYS = "I keep your account, role and settings, counts of use, and the rec
 # What a person has set running is asked about apart from their memory. Other capabilities add theirs here.
 COUNTS: list[Callable[[Person], int]] = []
 unscheduled = Signal[[Person, datetime]]()
-
-
-def export(caller: Caller, now: datetime) -> File:
-    if caller.in_group:
-        raise Refusal("That is private, so ask me in a direct chat.")
-    layers = {layer.title: list(layer.export(caller, now)) for layer in LAYERS.values()}
-    whole = {"exported_at": now} | dict(sorted(layers.items(), key=lambda layer: not layer[1]))  # the empty ones last
-    data = json.dumps(whole, default=datetime.isoformat, ensure_ascii=False, indent=2).encode()
-    return File(f"troth-{now:%Y-%m-%d}.json", "application/json", data)
 
 
 def erase(person: Person, now: datetime) -> None:

@@ -13,7 +13,7 @@ from core.memory import rights, values
 from core.poller import Poller
 from core.recall import history, sources
 from core.recall.cache import cache
-from core.store import Topic, announce
+from core.store import Store, Topic, announce
 from models.keys import keyring
 from models.people import Person
 from models.prepared import Prepared
@@ -61,6 +61,22 @@ def begin(person: Person, pattern: re.Pattern[str], before: datetime = END_OF_TI
         Scrub.create(key=key, person=person, pattern=source, before=left, next_at=LONG_AGO)
         cache.drop(person.id, history.SOURCE.name)
         announce(Topic.RECALL)
+
+
+def is_long(person: Person) -> bool:
+    """Whether others would have to wait while it is erased, unless `clear` goes first."""
+    return Passage.select(Passage.id).where(Passage.person == person).offset(AT_ONCE).first() is not None
+
+
+async def clear(store: Store, person_id: str) -> None:
+    """Return once all of it has left the database, a page at a time."""
+
+    def remove_some() -> bool:
+        history.remove(rows := _latest.rows(person_id, END_OF_TIME, sources.PAGE))
+        return bool(rows)
+
+    while await store.run(remove_some, durable=False):
+        pass
 
 
 def _scrub(person_id: str, pattern: re.Pattern[str], before: datetime, most: int) -> datetime | None:

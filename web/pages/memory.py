@@ -3,7 +3,8 @@
 from core.agent import agents, history
 from core.delivery.messages import File
 from core.learning import facts
-from core.memory import access, belongings, clean_slate, consent, erasure, rights, schemas, values
+from core.memory import access, belongings, clean_slate, consent, erasure, export, rights, schemas, values
+from core.recall import scrubbing
 from web.part import Done, Entry, Group, Part, View, everyone
 from web.visit import Visit
 
@@ -59,8 +60,10 @@ def _pause(visit: Visit, paused: bool) -> Done:
 
 
 @part.action("memory.export")
-def _export(visit: Visit) -> File:
-    return erasure.export(visit.caller, visit.now)
+async def _export(visit: Visit) -> File:
+    copy = await export.copy_for(visit.install.store, visit.caller, visit.now)
+    await visit.run(lambda later: export.require_current(visit.person, later.person))
+    return copy
 
 
 @part.page("/memory/erase")
@@ -70,8 +73,9 @@ def _ask_to_erase(visit: Visit) -> View:
 
 
 @part.action("memory.erase")
-def _erase(visit: Visit) -> Done:
-    left = clean_slate.begin(visit.person, visit.now)
+async def _erase(visit: Visit) -> Done:
+    await scrubbing.clear(visit.install.store, visit.person.id)
+    left = await visit.run(lambda later: clean_slate.begin(later.person, later.now))
     notice = "Erased, along with the key that your memory was sealed with."
     return Done(notice, to="/memory/erase/reminders" if left else "/memory")
 

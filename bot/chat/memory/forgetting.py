@@ -2,9 +2,11 @@
 
 import difflib
 import re
+from functools import partial
 
 from bot.chat.buttons import LEAVE, UNDO, confirm, decline
 from bot.chat.capability import Capability, button
+from bot.chat.handoff import Deferred
 from bot.chat.memory import asking, consenting, pointing, wording
 from bot.chat.tasks import listing
 from bot.chat.turn import Turn, counted, shorten
@@ -12,11 +14,13 @@ from core.agent import agents
 from core.delivery import chats
 from core.delivery.cards import Face
 from core.delivery.markdown import escape
+from core.delivery.messages import File
 from core.errors import Refusal
 from core.learning import switches
-from core.memory import belongings, clean_slate, consent, erasure, rights, schemas, values
+from core.memory import belongings, clean_slate, consent, erasure, export, rights, schemas, values
 from core.memory.values import Memory
 from core.people.roles import Caller, Role
+from core.recall import scrubbing
 
 capability = Capability()
 LARGEST_EXPORT = 10 * 1024 * 1024  # in chat
@@ -214,12 +218,15 @@ def _pause(turn: Turn, paused: bool) -> None:
 
 @capability.command("export", "Download all that I hold of yours", role=Role.GUEST)
 def _export(turn: Turn, _: str) -> None:
-    turn = turn.step_aside()
-    turn.only_looked = True
-    file = erasure.export(turn.caller, turn.now)
-    if len(file.data) > LARGEST_EXPORT:
-        raise Refusal("Your copy is over 10 MB, which is too large for chat. Download it from the web page: /web")
-    turn.say("Here is a copy of all that I hold of yours.", file=file, about=turn.person)
+    def send(later: Turn, file: File) -> None:
+        later = later.step_aside()
+        later.only_looked = True
+        export.require_current(turn.person, later.person)
+        if len(file.data) > LARGEST_EXPORT:
+            raise Refusal("Your copy is over 10 MB, which is too large for chat. Download it from the web page: /web")
+        later.say("Here is a copy of all that I hold of yours.", file=file, about=later.person)
+
+    raise Deferred(partial(export.copy_for, turn.install.store, turn.step_aside().caller, turn.now), send)
 
 
 @capability.phrase(
@@ -252,6 +259,8 @@ def _erase_by_words(turn: Turn) -> None:
 
 @capability.action("memory.erase")
 def _erase(turn: Turn) -> None:
+    if scrubbing.is_long(turn.person):
+        raise Deferred(partial(scrubbing.clear, turn.install.store, turn.person.id))
     count = clean_slate.begin(turn.person, turn.now)
     turn.caller = Caller(turn.person, chats.enter(turn.place.address))
     text = f"Erased, along with the key that your memory was sealed with. {erasure.WHAT_STAYS} {erasure.OUT_OF_REACH}"

@@ -18,6 +18,7 @@ class Layer:
     title: str
     export: Export
     erase: Erase | str  # or why it stays
+    is_long: bool = False  # its export is a generator that can be carried on in later transactions
 
 
 def rows(owner: Any, *columns: str) -> Export:

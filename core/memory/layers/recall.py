@@ -31,7 +31,7 @@ def _erase_vectors(person: Person, now: datetime) -> None:
 
 
 LAYERS: dict[type[Row], Layer] = {
-    Passage: Layer("history", _history, delete(Passage.person)),
+    Passage: Layer("history", _history, delete(Passage.person), is_long=True),
     Scrub: Layer("being_forgotten", rows(Scrub.person, "before"), delete(Scrub.person)),
     Note: Layer("notes", notes.export, "they go with their record"),
     Notebook: Layer("record_of_notes", rows(Notebook.person, "count", "link"), delete(Notebook.person)),

@@ -3,11 +3,12 @@ import json
 import re
 from dataclasses import dataclass, field
 
-from core.memory import rights
+from core.memory import export, rights
 from core.people import accounts
-from core.recall import scrubbing, sources
+from core.recall import history, scrubbing, sources
 from core.recall.cache import cache
 from core.recall.sources import Item
+from models.people import Person
 from models.recall import Passage
 from tests.harness.forensics import all_that_can_be_recovered
 from tests.harness.memory import Extractor, agree, declare, state
@@ -198,6 +199,37 @@ async def test_a_long_history_is_hidden_at_once_and_scrubbed_after_a_crash(world
     await world.jump(days=8)
     assert "porto" not in (await all_that_can_be_recovered(world)).lower()
     assert "2 exchanges of history" in (await world.ask("/memory", OWNER)).text
+
+
+async def test_a_long_history_is_exported_and_erased_in_parts(world, monkeypatch):
+    for module, name in ((scrubbing, "AT_ONCE"), (export, "AT_ONCE"), (sources, "PAGE")):
+        monkeypatch.setattr(module, name, 2)
+    said = [f"Damson number {number}" for number in range(5)]
+    for text in said:
+        await talk(world, text, "True.")
+    await talk(world, "Mine is a quince", "True.", TWO)
+    [_, copy] = sorted(await world.tell("/export", chat=GROUP), key=lambda post: post.chat)
+    assert [one["text"] for one in json.loads(copy.file.data)["history"]][::2] == said
+
+    sizes, remove = [], history.remove
+    monkeypatch.setattr(history, "remove", lambda rows: (sizes.append(len(rows)), remove(rows)))
+    question = await world.ask("/erase")
+    await world.tap(question, "Erase everything")
+    assert (sizes, len(world.telegram.showing("Erased, along with"))) == ([2, 2, 1, 0], 1)
+    recovered = await all_that_can_be_recovered(world)
+    assert ("Damson" in recovered, "quince" in recovered) == (False, True)
+
+
+async def test_a_copy_is_not_sent_if_something_was_forgotten_while_it_was_made(world, monkeypatch):
+    async def overtaken(store, caller, now):
+        copy = await copy_for(store, caller, now)
+        await store.run(lambda: rights.clear_conversation(Person.get_by_id(caller.person.id), now))
+        return copy
+
+    copy_for = export.copy_for
+    monkeypatch.setattr(export, "copy_for", overtaken)
+    answer = await world.ask("/export")
+    assert (answer.file, "Ask again" in answer.text) == (None, True)
 
 
 async def test_the_agent_recalls_as_data_and_does_not_feed_on_it(world):

@@ -2,7 +2,7 @@
 
 import asyncio
 import contextlib
-from collections.abc import AsyncIterator, Awaitable, Callable, Mapping, Sequence
+from collections.abc import AsyncIterator, Awaitable, Callable, Iterator, Mapping, Sequence
 from datetime import datetime, timedelta
 from functools import partial
 from typing import Any
@@ -44,6 +44,7 @@ from core.schedule.ticker import Ticker
 from core.store import Store
 from core.sweeper import Sweeper
 from models.delivery import Inbox, Outbox
+from models.files import StorageError
 from models.memory import Capture
 from models.opening import open_database
 from models.schedule import Run
@@ -149,6 +150,7 @@ async def running(
 ) -> AsyncIterator[Gateway]:
     """Run until the block ends, then finish what is in hand. On SQLite it needs the `WriterLock`."""
     async with contextlib.AsyncExitStack() as stack:
+        stack.enter_context(_explaining_storage())
         for channel in channels:
             stack.push_async_callback(channel.close)
         zone, model, web_url = settings.zone, settings.model, settings.web_url
@@ -171,22 +173,35 @@ async def running(
         await store.run(lambda: _recover(clock.now()))
 
         gateway = Gateway(install)
-        for worker in gateway.workers:
-            stack.push_async_callback(worker.abandon)
-        for worker in gateway.workers:
-            stack.push_async_callback(_cancel, asyncio.create_task(worker.run()))
-        stack.push_async_callback(gateway.drain)
-        for channel in channels:
-            await channel.start(gateway)
-            stack.push_async_callback(channel.stop_listening)
-        for title, fault in faults.items():
-            await gateway.report(title, f"{title} did not start. {fault}")
-        yield gateway
+        async with contextlib.AsyncExitStack() as listening:
+            for channel in channels:  # before the workers, as work for them may be waiting
+                await channel.start(gateway)
+                listening.push_async_callback(channel.stop_listening)
+            for worker in gateway.workers:
+                stack.push_async_callback(worker.abandon)
+            for worker in gateway.workers:
+                stack.push_async_callback(_cancel, asyncio.create_task(worker.run()))
+            stack.push_async_callback(gateway.drain)
+            for title, fault in faults.items():
+                await gateway.report(title, f"{title} did not start. {fault}")
+            yield gateway
+
+
+@contextlib.contextmanager
+def _explaining_storage() -> Iterator[None]:
+    """Once they run, the workers wait for the database. Starting doesn't."""
+    try:
+        yield
+    except OperationalError:
+        raise StorageError(
+            "Can't write to the database. Check that its disk has room, and that its server runs if it has one."
+        ) from None
 
 
 def _recover(now: datetime) -> None:
     free_claims(now, starting=True)
-    lanes.hurry(Outbox, now)  # a restart often follows the mending of whatever held messages up
+    for table in (Inbox, Outbox):  # a restart often follows the mending of whatever held messages up, such as the clock
+        lanes.hurry(table, now)
     agents.ensure_coordinator()
     accounts.ensure_owner(Terminal.name, OWNER, now)
 

@@ -52,7 +52,6 @@ class Email(BackgroundChannel):
         self._account = account
         self._context = tls.context()
         self._relay = Relay(account.smtp, account.login, self._context, account.address)
-        self._started = asyncio.Event()
         self._first_look: asyncio.Event | None = None
         # Digests of the addresses that Troth has answered. With `members`, they are whose mail would be missed.
         self._answered: set[str] = set()
@@ -65,7 +64,6 @@ class Email(BackgroundChannel):
             self._account.login.port = port
         self._intake = Intake(port, self.clock, f"{self._account.address}/{self._account.imap.folder}")
         self._first_look = None if await self._recall() else asyncio.Event()
-        self._started.set()
         self.spawn(self.persist(lambda: self.solely(self._watch)))
         if self._first_look is not None:
             with contextlib.suppress(TimeoutError):
@@ -94,7 +92,6 @@ class Email(BackgroundChannel):
         return await asyncio.to_thread(reading.read, stored.raw, sender, arrived_at)
 
     async def send(self, message: Outgoing, part: int) -> Sent:
-        await self._started.wait()  # signing in may need the bookmarks
         message_id, mail = await asyncio.to_thread(writing.compose, message, self._account.address, self.clock.now())
         await self._relay.send([message.address.chat], mail)
         if message.envelope:
@@ -159,7 +156,6 @@ class Email(BackgroundChannel):
             self._first_look = None
 
     async def _note_doubt(self, sender: str, doubt: Doubt) -> None:
-        await self._started.wait()
         log.warning("a mail gets no answer: %s. `troth setup email` shows what the mailbox holds", doubt)
         if sender in self.members or addresses.digest(sender) in self._answered:
             await self.port.report(

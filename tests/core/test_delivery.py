@@ -6,10 +6,13 @@ from datetime import timedelta
 import aiohttp
 import pytest
 from aiohttp import web
+from peewee import OperationalError
 
-from core.delivery import dispatcher
+from core.delivery import bookmarks, dispatcher
 from models.base import database
+from models.files import StorageError
 from tests.harness.postgres import only_sqlite
+from tests.harness.slack_stand_in import Slack
 from tests.harness.telegram import chat_json, refuse, user_json
 from tests.harness.world import ONE, OWNER, START, TWO, until
 
@@ -230,6 +233,16 @@ async def test_with_a_full_disk_nothing_is_acknowledged_and_nothing_is_lost(worl
     assert (await health(world))[0] == 503
     await world.troth.store.run(lambda: database.pragma("max_page_count", 10**6))
     assert texts(await world.advance(minutes=1)) == ["Quite so."]
+
+
+async def test_a_database_that_fails_during_a_start_is_named_as_the_cause(unstarted, monkeypatch):
+    def fail(*_):
+        raise OperationalError
+
+    monkeypatch.setattr(bookmarks, "keep", fail)
+    await unstarted.add(Slack)
+    with pytest.raises(StorageError, match="Can't write to the database"):
+        await unstarted.start()
 
 
 @pytest.mark.parametrize("seed", range(4))

@@ -31,6 +31,7 @@ class Worker(ABC):
         self._woken = asyncio.Event()
         self._resting = False
         self._alarm: datetime | None = None
+        clock.on_set_back(self._reckon_again)
 
     @abstractmethod
     async def step(self) -> datetime | None:
@@ -92,6 +93,10 @@ class Worker(ABC):
         for task in tasks:
             task.cancel()
         await asyncio.gather(*tasks, return_exceptions=True)
+
+    def _reckon_again(self) -> None:
+        """The clock has been put back, and so a short wait may have become one of hours."""
+        self.wake()
 
     def _ring(self) -> None:
         self._alarm = None

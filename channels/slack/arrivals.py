@@ -11,7 +11,7 @@ from datetime import datetime
 from channels.slack import emoji, mrkdwn
 from channels.slack.api import Json, Me
 from channels.slack.places import Places
-from channels.slack.stamps import is_ts, moment, position, ts_of
+from channels.slack.stamps import is_ts, moment, position
 from core.delivery.messages import Arrival
 
 _WRITTEN = (None, "file_share", "thread_broadcast", "me_message")  # the subtypes that are somebody's words
@@ -96,7 +96,7 @@ class Arrivals:
         said = self._said(post) if moment(post.ts) > since else []
         return said + (self._edit(post, post.edited) if post.edited and moment(post.edited) > since else [])
 
-    def of_other(self, body: Json, now: datetime) -> list[Arrival]:
+    def of_other(self, body: Json) -> list[Arrival]:
         """A tap, a command, or news of a channel. Tokens and response addresses are left behind."""
         content: Json
         match body:
@@ -120,7 +120,7 @@ class Arrivals:
         # Taps and commands have no id of their own, but each has a `trigger_id` that makes its body unique.
         event_id = body.get("event_id") or hashlib.sha256(json.dumps(body, sort_keys=True).encode()).hexdigest()
         lane = f"{user if chat.startswith('D') else chat}:{thread}"
-        return [self._wrap(event_id, lane, ts_of(now), content | {"chat": chat})]
+        return [self._wrap(event_id, lane, None, content | {"chat": chat})]
 
     def _said(self, post: Post) -> list[Arrival]:
         return self._if_for_me(post, "said", f"{post.chat}:{post.ts}", post.ts)
@@ -143,6 +143,6 @@ class Arrivals:
         in_my_thread = opener == self.me.user or self.places.has_thread(post.chat, post.thread)
         return bool(post.thread) and in_my_thread and not called
 
-    def _wrap(self, name: str, lane: str, at: str, content: Json) -> Arrival:
+    def _wrap(self, name: str, lane: str, at: str | None, content: Json) -> Arrival:
         payload = json.dumps({"me": asdict(self.me)} | content).encode()
-        return Arrival(f"{self.me.team}:{name}", lane, position(at), payload)
+        return Arrival(f"{self.me.team}:{name}", lane, position(at) if at else None, payload)

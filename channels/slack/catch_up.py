@@ -39,6 +39,7 @@ class CatchUp:
         self._pacer = Pacer(clock)
         self._done: set[str] | None = None  # the chats read since the last gap; None once all are
         self._gap_ended = clock.now()
+        self._newest = self._places.caught_up  # of the messages seen, by Slack's clock
         self._hurrying = asyncio.Lock()
 
     def begin(self, spawn: Callable[[Coroutine[None, None, None]], None]) -> None:
@@ -69,7 +70,10 @@ class CatchUp:
                 return
 
     async def _round(self, done: set[str], gap_ended: datetime) -> None:
-        """One chat's trouble holds up no other, but the bookmark moves only when all are read."""
+        """One chat's trouble holds up no other, but the bookmark moves only when all are read.
+
+        Troth's clock may be ahead, so the bookmark goes no further than a time that Slack has given.
+        """
         await self._places.load(self._port, self._clock.now())  # other processes have been places too
         trouble: Exception | None = None
         chats = {chat: bool(user) for chat, user in self._places.chats.items()}
@@ -88,7 +92,7 @@ class CatchUp:
                 trouble = error
         if trouble:
             raise trouble
-        await self._places.note_caught_up(gap_ended)
+        await self._places.note_caught_up(min(gap_ended, self._newest), gap_ended)
         if done is self._done:  # otherwise there has been another gap meanwhile
             self._done = None
 
@@ -112,6 +116,7 @@ class CatchUp:
         found: list[Arrival] = []
 
         def take(message: Json) -> None:
+            self._newest = max(self._newest, moment(message["ts"]))
             if post := Post.of(chat, is_direct, message, self._arrivals.me):
                 found.extend(self._arrivals.of_history(post, since))
 

@@ -59,17 +59,10 @@ class Slack(BackgroundChannel):
         self._reader = Reader(self._api, self._directory, commands)
         self._poster = Poster(self._api, self._directory, self._places, clock, commands)
         self._known = asyncio.Event()  # set once Slack has said who the bot is
-        self._loaded = False
-
-    @property
-    def can_send(self) -> bool:
-        return self._loaded
 
     async def start(self, port: Port) -> None:
         self.port = port
         await self._places.load(port, self.clock.now())
-        self._loaded = True
-        port.wake()
         self.spawn(self.persist(self._listen))
 
     async def close(self) -> None:
@@ -106,6 +99,13 @@ class Slack(BackgroundChannel):
     async def _store(self, body: Json) -> None:
         async with asyncio.timeout(_INTRODUCTION_TIMEOUT):
             await self._known.wait()
+        try:
+            await self._take_in(body)
+        except Exception:
+            self._catch_up.begin(self.spawn)  # the trouble may outlast Slack's retries
+            raise
+
+    async def _take_in(self, body: Json) -> None:
         event = body.get("event") or {}
         if event.get("type") == "app_home_opened" and event.get("tab") == "home":
             return self.spawn(self._show_home(event["user"]))
@@ -116,7 +116,7 @@ class Slack(BackgroundChannel):
             if arrivals := self._arrivals.of_post(event, post):
                 await self._catch_up.hurry(post.chat, is_direct=post.is_direct)
         else:
-            arrivals = self._arrivals.of_other(body, self.clock.now())
+            arrivals = self._arrivals.of_other(body)
         return await self.port.accept(self.name, arrivals) if arrivals else None
 
     async def _show_home(self, user: str) -> None:

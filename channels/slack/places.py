@@ -49,13 +49,13 @@ class Places:
         if not self.has_thread(chat, root) and (written := await self._port.bookmark(CHANNEL, f"thread {chat} {root}")):
             self._threads.setdefault(chat, {})[root] = written
 
-    async def note_caught_up(self, at: datetime) -> None:
+    async def note_caught_up(self, at: datetime, now: datetime) -> None:
         """Old threads go now, as they have just been read for the last time."""
         old = [
             (chat, root)
             for chat, roots in self._threads.items()
             for root, written in roots.items()
-            if moment(written) < at - THREADS_KEPT
+            if moment(written) < now - THREADS_KEPT
         ]
         for chat, root in old:
             del self._threads[chat][root]

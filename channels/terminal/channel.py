@@ -3,7 +3,6 @@
 import asyncio
 import base64
 import json
-import time
 from collections.abc import Callable, Sequence
 from datetime import UTC, datetime
 from pathlib import Path
@@ -109,7 +108,7 @@ class Terminal(Channel):
 
     async def _hear(self, connection: Wire, line: dict[str, Any]) -> None:
         if "say" in line and self._listening:
-            arrival = Arrival(line["id"], OWNER.direct_chat, time.time_ns(), json.dumps(line).encode())
+            arrival = Arrival(line["id"], OWNER.direct_chat, None, json.dumps(line).encode())
             await self._port.accept(self.name, [arrival])
             connection.send(stored=line["id"])
         elif "shown" in line:

@@ -17,10 +17,6 @@ _LONGEST_GAP = timedelta(hours=6)
 _MOST_ASKED = 50  # in one round
 
 
-def position(at: datetime) -> int:
-    return int(at.timestamp() * 1_000_000)
-
-
 class Missed:
     """Messages that people sent."""
 
@@ -30,6 +26,7 @@ class Missed:
         self._clock = clock
         self._bookmark = f"swept:{api.sender}"
         self._first_start = self._swept_to = self._started_at = clock.now()
+        self._listed: set[str] = set()  # in the last sweep
 
     async def begin(self) -> None:
         """Note the very first start, as nothing said before it is Troth's to act on."""
@@ -39,15 +36,20 @@ class Missed:
             await self._store([], self._started_at)
 
     async def sweep(self) -> None:
+        """Troth's clock may be wrong, so it alone neither holds a message back nor moves the bookmark past one."""
         now = self._clock.now()
         since = max(self._first_start, self._swept_to - _OVERLAP, now - _FURTHEST_BACK).replace(microsecond=0)
         until = max(now - _WEBHOOK_FIRST, min(self._started_at, now))
-        arrivals = [
-            events.arrival(_as_form(one), {}, one.created_at, position(one.created_at) + index)  # in whole seconds
-            for index, one in enumerate(reversed(await self._api.received_since(since)))
-            if one.is_inbound and one.created_at and since <= one.created_at <= until
+        listed = [
+            (one, one.created_at)
+            for one in reversed(await self._api.received_since(since))
+            if one.is_inbound and one.created_at and since <= one.created_at
         ]
-        await self._store(arrivals, until)
+        arrivals = [
+            events.arrival(_as_form(one), {}, at) for one, at in listed if at <= until or one.sid in self._listed
+        ]
+        await self._store(arrivals, max([self._swept_to, *(min(at, until) for _, at in listed)]))
+        self._listed = {one.sid for one, _ in listed}
 
     async def _store(self, arrivals: list[Arrival], until: datetime) -> None:
         await self._port.accept(
@@ -79,7 +81,7 @@ class Unanswered:
             if found.status in events.DELIVERED + events.FAILED:
                 form = {"MessageSid": part.ref, "MessageStatus": found.status, "ErrorCode": str(found.code or "")}
                 query = events.status_query(part.message, part.part, Sent(part.ref)) | {"asked": "1"}
-                await self._port.accept(events.CHANNEL, [events.arrival(form, query, now, position(now))])
+                await self._port.accept(events.CHANNEL, [events.arrival(form, query, now)])
 
     def _first_due(self, part: Unconfirmed) -> datetime:
         return part.sent_at if part.sent_at < self._started_at else part.sent_at + _FIRST_ASKED_AFTER

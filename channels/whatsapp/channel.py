@@ -47,7 +47,6 @@ class WhatsApp(BackgroundChannel):
         self._quick_replies = QuickReplies(api, clock)
         self._sending = Sending(api, hooks, self._quick_replies, clock, template)
         self._caught_up = asyncio.Event()
-        self._position = 0
         self._answering: dict[str, tuple[str, float]] = {}  # by chat: its latest message, and when to show typing
 
     @property
@@ -101,10 +100,8 @@ class WhatsApp(BackgroundChannel):
         form = await self._hooks.verified(request)
         with contextlib.suppress(TimeoutError):  # what was said while Troth was down comes first
             await asyncio.wait_for(self._caught_up.wait(), _CATCH_UP_TIMEOUT)
-        now = self.clock.now()
-        self._position = max(self._position + 1, catching_up.position(now))
         try:
-            arrival = events.arrival(form, dict(request.query), now, self._position)
+            arrival = events.arrival(form, dict(request.query), self.clock.now())
         except ValueError as error:
             raise web.HTTPBadRequest(text=str(error)) from None
         await self.port.accept(self.name, [arrival])

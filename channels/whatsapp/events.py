@@ -51,17 +51,17 @@ _QUOTE_TIMEOUT = 5
 Form = Mapping[str, str]
 
 
-def arrival(form: Form, query: Form, at: datetime, position: int) -> Arrival:
+def arrival(form: Form, query: Form, at: datetime) -> Arrival:
     """Raises `ValueError` for a form that is about no message."""
     sid, status = _sid(form), _status(form)
     if not _SID.fullmatch(sid):
         raise ValueError("The form has no MessageSid.")
     payload = json.dumps({"form": form, "query": query, "at": at.timestamp()}).encode()
     if status in _INBOUND:
-        return Arrival(sid, _digest(form.get("From", "")), position, payload)
+        return Arrival(sid, _digest(form.get("From", "")), None, payload)
     # News of a message has a lane of its own, so that it never waits behind a slow answer.
     news = _digest(json.dumps([status, sorted(query.items())]))
-    return Arrival(f"{sid}:{news}", _digest(query.get("message", sid)), position, payload)
+    return Arrival(f"{sid}:{news}", _digest(query.get("message", sid)), None, payload)
 
 
 def status_query(message: str, part: int, sent: Sent) -> dict[str, str]:

@@ -59,6 +59,7 @@ class Dispatcher(LaneWorker[Inbox, bytes]):
     table = Inbox
     lease = LONGEST_TURN + timedelta(minutes=1)
     width = 256
+    waits_only_to_retry = True
 
     def __init__(
         self,

@@ -21,7 +21,7 @@ def accept(channel: str, arrivals: Sequence[Arrival], now: datetime) -> list[str
     """Store the events that are new, and return their rows' ids."""
     stored = []
     scopes.hold(*sorted({f"{channel}:{arrival.lane}" for arrival in arrivals}))
-    for arrival in sorted(arrivals, key=lambda arrival: arrival.position):
+    for arrival in sorted(arrivals, key=lambda arrival: arrival.position or 0):
         external_id = f"{channel}:{arrival.id}"
         if _known.scalar(external_id):
             continue
@@ -57,9 +57,9 @@ def park(row: Inbox, event: Event | None, now: datetime) -> None:
 
 
 def retry_parked(now: datetime) -> int:
-    rows = list(Inbox.select().where(Inbox.state == PARKED).order_by(Inbox.position))
+    rows = list(Inbox.select().where(Inbox.state == PARKED).order_by(Inbox.created_at, Inbox.position))
     for row in rows:
-        lanes.join(row, now, position=row.position)
+        lanes.join(row, now)
         row.change(attempts=0)
     return len(rows)
 

@@ -51,12 +51,15 @@ class LaneWorker(Worker, Generic[Q, T]):
     is_everywhere = True
     table: type[Q]
     lease: ClassVar[timedelta]
+    waits_only_to_retry: ClassVar[bool] = False  # and never for a time that someone chose
+    acts_outside: ClassVar[bool] = False  # before it commits anything more than its claim
 
     def __init__(self, store: Store, clock: Clock, channels: Mapping[str, Channel]) -> None:
         super().__init__(store, clock)
         self.channels = channels
         self._more_waiting = False
         self._has_strays = False  # claims of this process's that nothing is working on
+        self._must_hurry = False
 
     @abstractmethod
     def unseal(self, row: Q, now: datetime) -> T: ...
@@ -69,14 +72,19 @@ class LaneWorker(Worker, Generic[Q, T]):
         return True
 
     async def step(self) -> datetime | None:
+        if self._must_hurry:
+            await self.store.run(lambda: lanes.hurry(self.table, self.clock.now()), durable=False)
+            self._must_hurry = False
         names = [name for name, channel in self.channels.items() if self.serves(channel)]
         if self.store.is_shared:
             random.shuffle(names)  # or one channel's backlog would fill every helping
         busy = set(self.running)
         has_strays, self._has_strays = self._has_strays, False
+        # A process outlives a crash of its server. If its claim didn't, another would do the same, unawares.
+        durable = self.acts_outside and self.store.is_shared
         try:
             claimed, self._more_waiting, next_at = await self.store.run(
-                lambda: self._claim(names, busy, has_strays=has_strays), durable=False, beside=True
+                lambda: self._claim(names, busy, has_strays=has_strays), durable=durable, beside=True
             )
         except OperationalError:
             self._has_strays = True  # it may have been committed all the same
@@ -86,6 +94,10 @@ class LaneWorker(Worker, Generic[Q, T]):
         for row, content in claimed:
             self.running[row.id] = asyncio.create_task(self._see_through(row, content))
         return next_at
+
+    def _reckon_again(self) -> None:
+        self._must_hurry = self.waits_only_to_retry
+        self.wake()
 
     def _claim(
         self, channels: list[str], busy: set[str], *, has_strays: bool

@@ -24,7 +24,7 @@ class Arrival:
 
     id: str  # the same each time the platform delivers it
     lane: str  # events in one lane are handled one at a time
-    position: int  # and in this order
+    position: int | None  # and in this order. None: behind those that came before it
     payload: bytes
 
 

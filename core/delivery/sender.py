@@ -28,6 +28,8 @@ class Sender(LaneWorker[Outbox, Outgoing]):
     table = Outbox
     lease = timedelta(minutes=3)
     width = 128
+    waits_only_to_retry = True
+    acts_outside = True
 
     def __init__(self, store: Store, clock: Clock, outcomes: Outcomes) -> None:
         super().__init__(store, clock, outcomes.channels)

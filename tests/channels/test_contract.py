@@ -92,6 +92,36 @@ async def test_what_was_written_while_troth_was_down_is_handled_in_order(far):
     assert [seen.text for seen in far.showing("⏰")] == [f"⏰ do thing {number}" for number in range(3)]
 
 
+async def test_what_waits_at_a_start_is_not_read_before_its_channel_has_started(far):
+    far.world.model.hang()
+    await far.write("hello")
+    await until(lambda: far.world.model.hanging)
+    kind, steps = type(far.world.troth.channels[far.name]), []
+    await far.world.kill()
+
+    async def start_slowly(channel, port, start=kind.start):
+        for _ in range(5):
+            await port.bookmarks(far.name)
+        await start(channel, port)
+        steps.append("start")
+
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(kind, "start", start_slowly)
+        patch.setattr(kind, "read", lambda *given, read=kind.read: steps.append("read") or read(*given))
+        await far.world.start()
+    await far.world.advance(minutes=6)
+    assert (steps[:2], [seen.text for seen in far.seen]) == (["start", "read"], ["Quite so."])
+
+
+async def test_a_send_is_tried_again_soon_after_the_clock_is_put_back(far):
+    await far.world.jump(hours=2)
+    far.faults.append("down")
+    assert await far.tell("hello") == []
+    await far.world.jump(hours=-1)
+    await far.world.advance(seconds=5)
+    assert [seen.text for seen in far.seen] == ["Quite so."]
+
+
 async def test_a_reminder_outlasts_an_outage(far):
     await far.ask("remind me in 1 minute to stretch")
     far.faults += ["down"] * 3

@@ -9,6 +9,7 @@ class MovedClock:
         self._now = now
         self.alarms = {}
         self._sleepers = {}
+        self._notices = []
 
     def now(self):
         return self._now
@@ -18,6 +19,9 @@ class MovedClock:
 
     def set_alarm(self, name, at, ring):
         self.alarms[name] = (at, ring)
+
+    def on_set_back(self, notice):
+        self._notices.append(notice)
 
     async def sleep(self, seconds):
         woken = asyncio.Event()
@@ -38,7 +42,9 @@ class MovedClock:
         return min((at for name, (at, _) in self.alarms.items() if name != "Sweeper"), default=None)
 
     def move_to(self, moment, *, sweeping=True):
-        self._now = moment
+        before, self._now = self._now, moment
+        for notice in self._notices if moment < before else ():
+            notice()
         for name, (at, ring) in list(self.alarms.items()):
             if at <= moment and (sweeping or name != "Sweeper"):
                 del self.alarms[name]

@@ -1,11 +1,13 @@
 """What was written while Troth wasn't listening."""
 
 import random
+from datetime import timedelta
 
 import pytest
 
 from tests.harness.slack import BOT, CHANNEL, ONE, TWO, direct
 from tests.harness.slack_stand_in import Slack
+from tests.harness.world import until
 
 
 def asked(slack):
@@ -54,6 +56,49 @@ async def test_a_gap_between_connections_is_read(slack):
     await slack.write("hello")
     await slack.world.advance(seconds=1)
     assert asked(slack) == ["hello"]
+
+
+async def test_a_message_that_could_not_be_stored_is_read_without_slack_sending_it_again(either, monkeypatch):
+    await either.ask("hello")
+    tried = []
+
+    async def full(*_):
+        tried.append(True)
+        raise OSError
+
+    with monkeypatch.context() as patch:
+        patch.setattr(either.world.troth, "accept", full)
+        await either.send("events_api", either.callback(either.compose("meanwhile")))
+        await until(lambda: tried)
+        await either.world.advance(minutes=10)
+    await either.world.advance(minutes=1)
+    assert asked(either) == ["hello", "meanwhile"]
+
+
+async def test_a_clock_that_is_ahead_of_slacks_loses_nothing(slack):
+    clock = slack.world.clock
+    slack.api.now = lambda: clock.now() - timedelta(hours=1)
+    await slack.world.jump(hours=2)
+    await slack.ask("hello")
+    await slack.world.restart()
+    await slack.world.kill()
+    await slack.write("missed")
+    await slack.world.start()
+    assert asked(slack) == ["hello", "missed"]
+
+
+@pytest.mark.parametrize("hours", [-1, 1])
+async def test_a_tap_keeps_its_place_whatever_troths_clock_says(slack, hours):
+    clock = slack.world.clock
+    slack.api.now = lambda: clock.now() + timedelta(hours=hours)
+    receipt, release = await slack.ask("/note milk"), slack.world.model.hang()
+    await slack.write("hello")
+    await slack.write("/notes 1")
+    await slack.press(receipt, "Undo")
+    await slack.write("/notes")
+    release.set()
+    await slack.world.settle()
+    assert (slack.seen[-2].text.endswith("milk"), slack.seen[-1].text[:17]) == (True, "You have no notes")
 
 
 async def test_nothing_from_before_the_first_start_is_taken(unstarted):

@@ -1,9 +1,13 @@
 """Webhooks that never came."""
 
+from datetime import timedelta
+
 import aiohttp
+import pytest
 
 from channels.whatsapp.api import SANDBOX
 from tests.channels.whatsapp.steps import undelivered
+from tests.harness.world import until
 
 
 async def health(far):
@@ -48,6 +52,31 @@ async def test_the_log_gives_a_late_webhook_time_as_it_says_more(far):
     await far.repeat(form)
     await far.world.advance(minutes=3)
     assert [seen.text for seen in far.seen] == ["Quite so."]
+
+
+@pytest.mark.parametrize("hours", [-1, 1])
+async def test_a_clock_that_differs_from_twilios_neither_loses_nor_delays_a_missed_message(far, hours):
+    clock = far.world.clock
+    await far.world.jump(hours=2)
+    far.api.now = lambda: clock.now() + timedelta(hours=hours)
+    await far.world.advance(minutes=2)
+    far.api.take_in(far.member, "hello")
+    await far.world.advance(minutes=2)
+    assert len(far.world.model.requests) == 1
+
+
+async def test_a_missed_message_does_not_get_ahead_of_one_from_the_same_second(far):
+    await far.world.jump(seconds=0.5)
+    release = far.world.model.hang()
+    await far.write("one")
+    await far.write("two")
+    far.api.take_in(far.member, "three")
+    far.world.clock.move_to(far.world.clock.now() + timedelta(minutes=1))
+    await until(lambda: far.world.sql("SELECT count(*) FROM inbox") == [(3,)])
+    release.set()
+    await far.world.settle()
+    said = [request["messages"][-1]["content"].split()[-1] for request in far.world.model.requests]
+    assert said == ["one", "two", "three"]
 
 
 async def test_an_outage_of_the_log_shows_in_health_and_loses_nothing(far):

@@ -103,7 +103,9 @@ def outgoing(row: Outbox, channel: Channel, now: datetime) -> Outgoing:
     content, chat = row.content or {}, chats.get(row.chat_id)
     in_window, is_copy = channel.in_window(chat.heard_at, now), content.get("is_copy", False)
     if channel.window is not None:
-        row.change(content=content | {"attempt": {"at": now.timestamp(), "in_window": in_window}})
+        heard_at = chat.heard_at.timestamp() if chat.heard_at else 0
+        attempt = {"at": now.timestamp(), "in_window": in_window, "heard_at": heard_at}
+        row.change(content=content | {"attempt": attempt})
     if chat.opted_out and not content["is_farewell"]:
         raise UnreachableError("they have opted out of messages there")
     if not in_window and (is_copy or content["is_farewell"] or not channel.reaches_past_window):
@@ -129,7 +131,7 @@ def outgoing(row: Outbox, channel: Channel, now: datetime) -> Outgoing:
 
 
 def last_attempt(row: Outbox, now: datetime) -> dict[str, Any]:
-    """When `outgoing` last made the message, and whether that was within its channel's window."""
+    """When `outgoing` last made the message, whether that was within the window, and when the chat had been heard."""
     attempt: dict[str, Any] = readable(row, "content").get("attempt", {"at": now.timestamp(), "in_window": True})
     return attempt
 

@@ -120,8 +120,11 @@ class Outcomes:
 def _has_another_way(row: Outbox, error: SendError, attempt: dict[str, Any], now: datetime) -> bool:
     """Whether the next attempt will differ: they have written since, or it will know that the window is closed."""
     chat, tried_at = row.chat, outbox.sent_at(attempt)
-    if isinstance(error, _CHAT_IS_SHUT) and chat.heard_at is not None and tried_at < chat.heard_at <= now:
-        return True
+    if isinstance(error, _CHAT_IS_SHUT) and chat.heard_at is not None:
+        # What they wrote just before the attempt may have been read only after it, when there was nothing to release.
+        was_unread = attempt.get("heard_at") not in (None, chat.heard_at.timestamp())
+        if was_unread or tried_at < chat.heard_at <= now:
+            return True
     if isinstance(error, WindowClosedError) and attempt["in_window"]:
         chats.close_window(chat, unless_heard_after=tried_at)
         return chat.heard_at is None

@@ -1,6 +1,8 @@
 """The 24 hours after a person's last message, and what happens past them."""
 
+import asyncio
 import json
+from datetime import timedelta
 
 import pytest
 
@@ -8,7 +10,7 @@ from bot.chat.buttons import decline
 from core.delivery.cards import Face
 from core.delivery.messages import File
 from tests.channels.whatsapp.steps import post, undelivered
-from tests.harness.world import OWNER
+from tests.harness.world import OWNER, until
 
 LONG = " ".join(f"word{number}" for number in range(450))  # three parts
 QUESTION = Face("lunch", [decline("Soup", "Soup it is."), decline("Salad", "Salad it is.")], asks=True)
@@ -31,6 +33,25 @@ async def test_the_window_has_a_margin(templated, minutes, is_template):
     await templated.ask("hello")
     await templated.world.jump(minutes=minutes)
     assert [seen.is_template for seen in await post(templated, "News")] == [is_template]
+
+
+async def test_a_reminder_that_meets_a_closed_window_just_as_a_message_opens_it_is_not_held(far, monkeypatch):
+    world, answered = far.world, asyncio.Event()
+    await far.ask("remind me in 25 hours to take the pills")
+    record = world.troth.sender._record
+
+    async def record_late(row, outcome):
+        await answered.wait()
+        await record(row, outcome)
+
+    monkeypatch.setattr(world.troth.sender, "_record", record_late)
+    world.clock.move_to(world.clock.now() + timedelta(hours=25))
+    await until(lambda: world.troth.sender.running)
+    await far.write("/tasks")
+    await until(lambda: world.sql("SELECT count(*) FROM outbox WHERE state = 'pending'") == [(2,)])
+    answered.set()
+    await world.settle()
+    assert far.showing("⏰ take the pills")
 
 
 async def test_flattening_alone_does_not_make_an_excerpt(templated):

@@ -8,6 +8,7 @@ import subprocess
 import tempfile
 from pathlib import Path
 
+import psutil
 import pytest
 
 IS_CHOSEN = os.environ.get("TROTH_TEST_DATABASE") == "postgresql"
@@ -45,6 +46,12 @@ class Server:
     @property
     def pid(self):
         return int((self.folder / "data" / "postmaster.pid").read_text().split()[0])
+
+    def fill_disk(self):
+        """No process of the server's can write to a file any more. Only a new start ends that."""
+        postmaster = psutil.Process(self.pid)
+        for process in [postmaster, *postmaster.children()]:  # one may have ended meanwhile
+            subprocess.run(["prlimit", f"--pid={process.pid}", "--fsize=0"], user=self._user, capture_output=True)
 
     def url(self, name):
         return f"postgresql://troth@/{name}?host={self.folder}"

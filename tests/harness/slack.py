@@ -17,6 +17,7 @@ from tests.harness.stand_in import Seen, Upload
 TEAM, BOT = "T1", "UBOT"
 BOT_TOKEN, APP_TOKEN, SECRET = "xoxb-1-s3cr3t", "xapp-1-s3cr3t", "5ec2e7" * 5
 ONE, TWO, STRANGER, CHANNEL = "U11", "U12", "U99", "C1"
+ACKNOWLEDGED_WITHIN = 3  # seconds
 _FAULTS = {"down": 503, "busy": 429, "refused": "channel_not_found", "unanswered": "drop"}
 _KINDS = {"D": "im", "C": "public_channel", "G": "private_channel"}
 
@@ -114,6 +115,7 @@ class FakeSlack:
         # For a method's next calls, and for all of them: an HTTP status, an error code, or "drop" (done, unanswered).
         self.next = defaultdict(list)
         self.always = {}
+        self.on_show = lambda post: None  # as it is posted, or its text is changed
         self.ids = itertools.count(1)
 
     def add_user(self, user, **about):
@@ -232,8 +234,11 @@ class FakeSlack:
         post = next((post for post in self.posts if (post.chat, post.ts) == (channel, ts)), None)
         if post is None or self.find(channel, ts) is None:
             raise RefusalError("message_not_found")
+        before = post.text
         post.message |= {"text": text, "blocks": blocks}
         post.draw()
+        if post.text != before:
+            self.on_show(post)
         return {"channel": channel, "ts": ts}
 
     def files_info(self, file):
@@ -274,6 +279,7 @@ class FakeSlack:
         post = Posted(to, "", chat=chat, message=self.add(chat, thread, user=BOT, bot_id="B1", **message))
         post.draw()
         self.posts.append(post)
+        self.on_show(post)
         return post
 
     def _window(self, found, first=(), oldest=0, latest="inf", inclusive="0", include_all_metadata="0", **paging):

@@ -70,7 +70,11 @@ class Slack(StandIn):
         await self.event(message, retry=1)
 
     async def press(self, seen, label, user=None):
-        body = {
+        await self.deliver("interactive", body := self.tap_body(seen, label, user))
+        return body
+
+    def tap_body(self, seen, label, user=None):
+        return {
             "type": "block_actions",
             "user": {"id": user or seen.to, "team_id": TEAM},
             "team": {"id": TEAM},
@@ -80,8 +84,6 @@ class Slack(StandIn):
             "trigger_id": self.api.stamp(),
             "actions": [seen.buttons[label] | {"block_id": "b", "action_ts": self.api.stamp()}],
         }
-        await self.deliver("interactive", body)
-        return body
 
     async def forge(self, text):
         event = {"type": "message", "channel": direct(ONE), "user": ONE, "text": text, "ts": self.api.stamp()}
@@ -169,7 +171,8 @@ class Slack(StandIn):
         # Once this is acknowledged, Troth has done whatever it does on connecting.
         self._greeting = await self.send("events_api", self.callback({"type": "emoji_changed"}))
         async for frame in socket:
-            self.acknowledged.add(frame.json()["envelope_id"])
+            if frame.type is aiohttp.WSMsgType.TEXT:
+                self.acknowledged.add(frame.json()["envelope_id"])
         return socket
 
 

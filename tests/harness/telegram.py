@@ -72,6 +72,7 @@ class FakeTelegram:
         self.files = {}  # by id: the bytes, or a status for the download to fail with
         self.faults = []  # for the next sends: a status, "drop" (taken, but not answered), or None (no fault)
         self.refusal = lambda method, args: None  # may return a response to give in place of the usual one
+        self.on_show = lambda post: None  # as it is posted or edited
         self.polling = False
         self.ids = itertools.count(1000)
         self._arrived = asyncio.Event()
@@ -207,6 +208,7 @@ class FakeTelegram:
         elif (post.text, post.buttons) == (text, buttons):
             return refuse(400, "Bad Request: message is not modified")
         post.text, post.entities, post.buttons = text, entities, buttons
+        self.on_show(post)
         if fault == "drop":
             request.transport.abort()
         return web.json_response({"ok": True, "result": self.as_json(post)})

@@ -19,6 +19,7 @@ class Terminal(StandIn):
 
     async def __aenter__(self):
         self.settings, self.seen, self.faults = {}, [], []
+        self.on_show = lambda seen: None
         self.folder = Path(self.world.closing.enter_context(tempfile.TemporaryDirectory()))
         self.session = Session(self._show, lambda _: None, self.world.clock.now, self.folder)
         self._connected = asyncio.create_task(self._stay_connected())
@@ -60,7 +61,8 @@ class Terminal(StandIn):
         labels, file = re.split(r"  \[\d+\] ", buttons) if buttons else [], None
         if saved := re.search(rf"\n?Saved as ({re.escape(str(self.folder))}/.*)\Z", text):
             text, file = text[: saved.start()], _take(Path(saved[1]))
-        return self.seen.append(Seen(self.member, text, labels, file))
+        self.seen.append(Seen(self.member, text, labels, file))
+        return self.on_show(self.seen[-1])
 
 
 def _put(upload, folder):

@@ -86,6 +86,8 @@ class FakeTwilio:
         self.faults, self.returns = [], []
         self.broken = {}  # handler's name: the status that it answers with
         self.heard_at = {}
+        self.page = _PAGE  # of the log
+        self.on_show = lambda shown: None
         self.calls_back = True
         self.phone_is_on = True
         self.contents = {
@@ -194,13 +196,14 @@ class FakeTwilio:
         query, page = request.query, int(request.query.get("Page", 0))
         since = datetime.fromisoformat(query["DateSent>"]) if "DateSent>" in query else None
         found = [
-            message.json()
+            message
             for message in reversed(self.log)
             if (query.get("To", message.to), query.get("From", message.author)) == (message.to, message.author)
             and (since is None or (message.status != "queued" and message.at >= since))
         ]
-        following = f"{request.path}?{urlencode({**query, 'Page': page + 1})}" if found[(page + 1) * _PAGE :] else None
-        return web.json_response({"messages": found[page * _PAGE :][:_PAGE], "next_page_uri": following})
+        found = found[page * self.page :]
+        following = f"{request.path}?{urlencode({**query, 'Page': page + 1})}" if found[self.page :] else None
+        return web.json_response({"messages": [one.json() for one in found[: self.page]], "next_page_uri": following})
 
     async def fetch(self, request):
         message = self._asked_for(request)
@@ -296,6 +299,7 @@ class FakeTwilio:
         message.status, message.code = statuses[-1], code
         if message.status == "delivered":
             self.seen.append(shown)
+            self.on_show(shown)
             if link := re.search(rf"{re.escape(HOOK)}/\S+", shown.text):
                 shown.file = await self.get(link[0])
         for status in statuses if self.calls_back and not is_silent else []:
@@ -305,7 +309,7 @@ class FakeTwilio:
         return user in self.heard_at and self.now() < self.heard_at[user] + timedelta(hours=24)
 
     def _asked_for(self, request):
-        return next((message for message in self.log if message.sid == request.match_info["sid"]), None)
+        return next((message for message in reversed(self.log) if message.sid == request.match_info["sid"]), None)
 
     def _proxied(self, url):
         assert url.startswith(PUBLIC_URL)

@@ -35,11 +35,13 @@ class WhatsApp(StandIn):
         assert answer is None or answer[0] == 200
 
     async def press(self, seen, label):
-        index = seen.buttons.index(label)
         if seen.payloads is None:
-            return await self.write(str(index + 1), seen.to)
-        tap = {"ButtonText": label, "ButtonPayload": seen.payloads[index], "OriginalRepliedMessageSid": seen.sid}
-        return await self.write(label, seen.to, **tap)
+            return await self.write(str(seen.buttons.index(label) + 1), seen.to)
+        return await self.write(label, seen.to, **self.tap_fields(seen, label))
+
+    def tap_fields(self, seen, label):
+        payload = seen.payloads[seen.buttons.index(label)]
+        return {"ButtonText": label, "ButtonPayload": payload, "OriginalRepliedMessageSid": seen.sid}
 
     async def forge(self, text):
         form = {"MessageSid": "SM" + "9" * 32, "From": f"whatsapp:{self.member}", "Body": text}

@@ -41,6 +41,7 @@ class State(StrEnum):
     HELD = "held"  # it fell due while something stood in its way, and goes on when that is gone
     FINISHED = "finished"
     DELETED = "deleted"
+    STANDING_BY = "watched"  # it is a watch's, so no list shows it and the ticker passes over it
     DAMAGED = "damaged"  # it cannot be read; the row is left for whoever wants to look
 
 

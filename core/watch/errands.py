@@ -10,8 +10,6 @@ from core.schedule import runs, tasks, timing
 from models.schedule import Task
 from models.watch import Watch
 
-STANDING_BY = "watched"  # a state that no list of tasks shows, and the ticker passes over
-
 
 def create(caller: Caller, prompt: str, agent: str | None, thread: str, now: datetime) -> Task:
     return Task.create(
@@ -24,7 +22,7 @@ def create(caller: Caller, prompt: str, agent: str | None, thread: str, now: dat
         kind=tasks.Kind.WORK,
         title=prompt,
         timing=timing.dump(timing.Once(now, ZoneInfo("UTC"))),
-        state=STANDING_BY,
+        state=tasks.State.STANDING_BY,
         next_at=now,
         source_text="",
         changed_at=now,
@@ -60,7 +58,7 @@ def revoke(watch: Watch) -> None:
 def set_deleted(watch: Watch, now: datetime, *, deleted: bool) -> None:
     """A run of a deleted task stops."""
     if watch.task is not None:
-        watch.task.change(state=tasks.State.DELETED if deleted else STANDING_BY, changed_at=now)
+        watch.task.change(state=tasks.State.DELETED if deleted else tasks.State.STANDING_BY, changed_at=now)
 
 
 def remove(watch: Watch) -> None:

@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from collections.abc import Iterable
 
 _WORD = re.compile(r"[^\W_]+")
 _ACCENTS = dict.fromkeys(range(0x300, 0x370))
@@ -13,6 +14,11 @@ def counted(number: int, noun: str, plural: str = "") -> str:
 
 def days_or_years(days: int) -> str:
     return counted(days // 365, "year") if days and days % 365 == 0 else counted(days, "day")
+
+
+def listed(items: Iterable[str]) -> str:
+    *others, last = items
+    return f"{', '.join(others)} and {last}" if others else last
 
 
 def shorten(text: str, longest: int) -> str:

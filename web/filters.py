@@ -10,6 +10,7 @@ from markdown_it import MarkdownIt
 from markupsafe import Markup
 
 from core.schedule.timing import day_text, moment_text, zone_text
+from core.text import counted, days_or_years
 
 _MARKDOWN = MarkdownIt("commonmark", {"html": False, "breaks": True}).enable(["strikethrough", "table"])
 _MARKDOWN.disable("image")
@@ -37,14 +38,6 @@ def markdown(text: str) -> Markup:
     return Markup(_MARKDOWN.renderer.render(tokens, _MARKDOWN.options, {}))
 
 
-def counted(number: int, noun: str, plural: str = "") -> str:
-    return f"{number:,} {noun if number == 1 else plural or noun + 's'}"
-
-
-def span(days: int) -> str:
-    return counted(days // 365, "year") if days and days % 365 == 0 else counted(days, "day")
-
-
 def as_options(values: Iterable[str]) -> dict[str, str]:
     return {value: value for value in values}
 
@@ -54,5 +47,5 @@ def sentence(text: str) -> str:
 
 
 FILTERS: dict[str, Callable[..., Any]] = {
-    each.__name__: each for each in (day, moment, markdown, counted, span, sentence, as_options, zone_text)
-}
+    each.__name__: each for each in (day, moment, markdown, counted, sentence, as_options, zone_text)
+} | {"span": days_or_years}

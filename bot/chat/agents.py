@@ -5,13 +5,14 @@ import re
 from bot.chat.buttons import UNDO, confirm, menu
 from bot.chat.capability import Capability, button, misused, more_in_help
 from bot.chat.paging import Page
-from bot.chat.turn import Turn, counted, first_word, quoted, shorten
+from bot.chat.turn import Turn, first_word, quoted
 from core.agent import agents
 from core.delivery.cards import Button, Face
 from core.delivery.markdown import escape
 from core.errors import Refusal
 from core.memory import schemas
 from core.schedule import holds
+from core.text import counted, shorten
 from models.agent import Agent
 
 capability = Capability()

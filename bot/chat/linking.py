@@ -6,7 +6,7 @@ from typing import Any
 
 from bot.chat.buttons import LEAVE, decline
 from bot.chat.capability import Capability, button
-from bot.chat.turn import Install, Turn, counted, first_word, name_of, quoted
+from bot.chat.turn import Install, Turn, first_word, name_of, quoted
 from channels.terminal.channel import Terminal
 from core.delivery import cards, outbox
 from core.delivery.cards import Face
@@ -17,6 +17,7 @@ from core.errors import Refusal
 from core.people import accounts, codes, linking, roles
 from core.people.roles import Caller, Role
 from core.schedule import tasks
+from core.text import counted
 from models.people import Account, Chat, Person
 
 capability = Capability()

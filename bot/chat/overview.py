@@ -4,13 +4,14 @@ from datetime import datetime
 
 from bot.chat import door
 from bot.chat.tasks import wording
-from bot.chat.turn import Install, Turn, shorten
+from bot.chat.turn import Install, Turn
 from core.delivery import chats
 from core.delivery.markdown import escape
 from core.delivery.messages import Address, Author
 from core.people import admission
 from core.people.roles import Caller
 from core.schedule import tasks
+from core.text import shorten
 
 MOST = 20
 _HINT = "Write to me in plain words, such as “remind me Friday at 3pm to call the bank”. /tasks changes what is set."

@@ -7,7 +7,7 @@ from bot.chat.buttons import UNDO, confirm, menu
 from bot.chat.capability import Capability, button, misused, more_in_help
 from bot.chat.paging import Page
 from bot.chat.tasks import others
-from bot.chat.turn import Turn, name_of, shorten, tell
+from bot.chat.turn import Turn, name_of, tell
 from core.delivery.cards import Face
 from core.delivery.markdown import escape
 from core.delivery.outbox import Message
@@ -15,6 +15,7 @@ from core.errors import Refusal
 from core.people import accounts, codes, roles, roster
 from core.people.roles import Role
 from core.recall import choices, report
+from core.text import shorten
 from models.people import Account, Person
 
 capability = Capability()

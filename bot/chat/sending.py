@@ -6,7 +6,7 @@ from datetime import timedelta
 from bot import connectors
 from bot.chat.buttons import decline
 from bot.chat.capability import Capability, button
-from bot.chat.turn import Turn, first_word, name_of, quoted, shorten
+from bot.chat.turn import Turn, first_word, name_of, quoted
 from channels.terminal.channel import Terminal
 from core.agent.claims import Fact
 from core.agent.tools import Result
@@ -19,6 +19,7 @@ from core.delivery.outbox import Message
 from core.errors import Refusal
 from core.people import accounts, reach, tally
 from core.people.roles import Role
+from core.text import shorten
 
 capability = Capability()
 TO_OTHERS_A_DAY = 20

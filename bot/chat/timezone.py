@@ -9,7 +9,7 @@ from bot.chat.capability import Capability, button
 from bot.chat.handoff import Deferred, Unanswered
 from bot.chat.paging import bullets
 from bot.chat.tasks import wording
-from bot.chat.turn import Turn, shorten
+from bot.chat.turn import Turn
 from core.delivery.cards import Face
 from core.delivery.markdown import escape
 from core.errors import Refusal
@@ -17,6 +17,7 @@ from core.people import zones
 from core.people.roles import Role
 from core.schedule import control, tasks, timing
 from core.schedule.timing import zone_text
+from core.text import shorten
 from models.schedule import Task
 
 capability = Capability()

@@ -29,6 +29,8 @@ from core.people import accounts, admission, reach
 from core.people.roles import Caller
 from core.schedule.planner import Planner
 from core.store import Store, savepoint
+from core.text import counted as counted
+from core.text import shorten as shorten
 from core.worker import Crew
 from models.delivery import Card
 from models.people import Person
@@ -220,19 +222,9 @@ def name_of(person: Person) -> str:
     return f"**{escape(person.name)}**"
 
 
-def shorten(text: str, longest: int) -> str:
-    """One line, for lists and labels."""
-    line = " ".join(text.split())
-    return line if len(line) <= longest else line[: longest - 1].rstrip() + "…"
-
-
 def quoted(text: str, longest: int | None = None) -> str:
     """Someone's words in quotation marks, as Markdown."""
     return f"“{escape(shorten(text, longest) if longest else text)}”"
-
-
-def counted(number: int, noun: str) -> str:
-    return f"{number:,} {noun}{'' if number == 1 else 's'}"
 
 
 def first_word(text: str) -> tuple[str, str]:

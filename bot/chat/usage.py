@@ -5,7 +5,7 @@ from datetime import timedelta
 
 from bot.chat.buttons import UNDO, menu
 from bot.chat.capability import Capability, button, misused, more_in_help
-from bot.chat.turn import Turn, counted, first_word, tell
+from bot.chat.turn import Turn, first_word, tell
 from core.agent.model import Spend
 from core.agent.spending import CAPS, Scope
 from core.delivery.cards import Button
@@ -13,6 +13,7 @@ from core.delivery.outbox import Message
 from core.errors import Refusal
 from core.people import accounts, admission, roles, tally
 from core.schedule.timing import zone_text
+from core.text import counted
 
 capability = Capability()
 _WHOSE = {"person": "Your", "guests": "The guests'", "install": "This Troth's"}

@@ -2,8 +2,7 @@
 
 from typing import Any
 
-from core.schedule.timing.words import listed
-from core.text import counted
+from core.text import counted, listed
 from models.connections import Connection
 from models.people import Person
 from models.projects import Goal, Project

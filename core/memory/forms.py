@@ -69,14 +69,18 @@ def _one_of(choices: Mapping[str, Any], expected: str) -> Callable[[str], Any]:
     return read
 
 
+def _bare(text: str) -> str:
+    return text.replace(",", "").lower()
+
+
 def _whole(text: str) -> int:
-    if not (number := re.fullmatch(r"([0-9]{1,6})(?: ?(?:tokens|items))?", text.replace(",", "").lower())):
+    if not (number := re.fullmatch(r"([0-9]{1,6})(?: ?(?:tokens|items))?", _bare(text))):
         raise _Unreadable("a whole number")
     return int(number[1])
 
 
 def _days(text: str) -> int:
-    if not (span := re.fullmatch(r"(?:for )?([0-9]{1,6}|an?) ?(d|w|m|y|days?|weeks?|months?|years?)?", text.lower())):
+    if not (span := re.fullmatch(r"(?:for )?([0-9]{1,6}|an?) ?(d|w|m|y|days?|weeks?|months?|years?)?", _bare(text))):
         raise _Unreadable("a time such as 180 days or 2 years")
     return (int(span[1]) if span[1].isdecimal() else 1) * _DAYS[(span[2] or "d")[0]]
 

@@ -37,7 +37,7 @@ class Sheet:
 
 def row_of(declared: Field) -> Row:
     row = {name: _text(value) for name, value in asdict(declared).items()}
-    return row | {"retention": days_or_years(declared.retention).replace(",", "")}
+    return row | {"retention": days_or_years(declared.retention)}
 
 
 def key_of(row: Mapping[str, str]) -> str:

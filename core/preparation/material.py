@@ -10,8 +10,7 @@ from core.preparation.openings import Kind
 from core.projects import files, following, outline, projects
 from core.redaction import without_secrets
 from core.schedule import runs, tasks
-from core.schedule.timing.words import listed
-from core.text import words_in
+from core.text import listed, words_in
 from models.projects import Draft, Project
 
 MOST_REFERENCES = 6

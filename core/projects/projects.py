@@ -16,9 +16,9 @@ from core.errors import Refusal
 from core.people.choices import Choice
 from core.people.roles import Caller, Role
 from core.projects.sheet import PARTS, Sheet
-from core.schedule.timing.words import listed as in_words
 from core.signals import Signal
 from core.store import Topic, announce
+from core.text import listed as in_words
 from core.text import words_in
 from models.agent import Agent
 from models.delivery import Card

@@ -5,6 +5,7 @@ from datetime import tzinfo
 from core.recall.searching import Found, Meaning, Why
 from core.recall.sources import Item
 from core.schedule.timing import day_text
+from core.text import days_or_years
 
 NOTHING = "I found nothing like that."
 _UNTIMELY = "Nothing from that time matches, so these are the nearest. "
@@ -43,5 +44,4 @@ def what_is_sent(provider: str) -> str:
 def period(days: int) -> str:
     if not days:
         return "No history is kept."
-    count, unit = (days // 365, "year") if days % 365 == 0 else (days, "day")
-    return f"Our private conversations are kept for {count:,} {unit}{'s' * (count != 1)}, so that you can search them."
+    return f"Our private conversations are kept for {days_or_years(days)}, so that you can search them."

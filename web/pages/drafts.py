@@ -5,7 +5,7 @@ from core.errors import Refusal
 from core.learning import switches
 from core.preparation import applying, desk, drafts, notices, openings
 from core.preparation.openings import Kind
-from web.filters import counted
+from core.text import counted
 from web.part import Done, Part, View, members
 from web.visit import Visit
 

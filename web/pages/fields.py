@@ -10,8 +10,8 @@ from core.memory import organization, schemas, sheets, starters
 from core.memory.fields import Field, Schema
 from core.memory.schemas import Change, LossError
 from core.memory.sheets import Row, Sheet
+from core.text import counted
 from models.agent import Agent
-from web.filters import counted
 from web.part import Done, Entry, Group, Part, View
 from web.posted import Posted
 from web.visit import Visit

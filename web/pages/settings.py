@@ -10,7 +10,7 @@ from core.errors import Refusal
 from core.people import accounts, codes, linking, preferences, zones
 from core.schedule import control, tasks
 from core.schedule.timing import zone_text
-from web.filters import counted
+from core.text import counted
 from web.part import Done, Entry, Group, Part, View, WhichError, everyone
 from web.visit import Visit
 

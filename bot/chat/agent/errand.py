@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from bot.chat.agent import approvals, brief
 from bot.chat.agent.brief import Brief
 from bot.chat.capability import Offer
-from bot.chat.turn import Turn, shorten
+from bot.chat.turn import Turn
 from core.agent.exposure import Exposure, fenced
 from core.agent.loop import MOST_ACTIONS, MOST_ROUNDS, Halt, Loop, Outcome
 from core.agent.model import Json, KeyRefusedError, ModelError
@@ -13,6 +13,7 @@ from core.agent.tools import Result, Tool
 from core.agent.transcript import Transcript
 from core.schedule import runs
 from core.schedule.runner import Shift
+from core.text import shorten
 from models.agent import Agent
 
 UNATTENDED = """\

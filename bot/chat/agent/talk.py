@@ -9,7 +9,7 @@ from bot.chat.agent.brief import Brief
 from bot.chat.handoff import Unanswered
 from bot.chat.learning import noticing, shortcuts, stating
 from bot.chat.memory import consenting
-from bot.chat.turn import Opened, Turn, quoted, shorten
+from bot.chat.turn import Opened, Turn, quoted
 from core.agent import agents, history
 from core.agent.exposure import Exposure, fenced, own_words
 from core.agent.loop import MOST_ACTIONS, MOST_ROUNDS, Halt, Loop, Outcome
@@ -22,6 +22,7 @@ from core.delivery.messages import Said
 from core.delivery.progress import showing_progress
 from core.memory import schemas
 from core.people.roles import Role
+from core.text import shorten
 from models.agent import Agent
 
 NOT_YET = "_Nothing has been set or changed yet._"

@@ -3,7 +3,7 @@
 from bot.chat.buttons import UNDO, menu
 from bot.chat.capability import Capability, button, misused, more_in_help
 from bot.chat.paging import Page
-from bot.chat.turn import Install, Turn, counted, first_word, shorten
+from bot.chat.turn import Install, Turn, first_word
 from core.attention import activity, manner
 from core.attention.gate import Gate
 from core.delivery.cards import Button, Face
@@ -11,6 +11,7 @@ from core.delivery.markdown import escape
 from core.errors import Refusal
 from core.people.roles import Role
 from core.schedule.timing import moment_text, zone_text
+from core.text import counted, shorten
 from models.attention import Activity
 
 

@@ -7,7 +7,7 @@ from functools import partial
 from typing import TypeVar
 
 from bot.chat.handoff import Deferred
-from bot.chat.turn import Install, Turn, quoted, shorten
+from bot.chat.turn import Install, Turn, quoted
 from core.agent.model import ModelError, Reply
 from core.agent.tools import Result
 from core.attention import activity
@@ -23,6 +23,7 @@ from core.people.roles import Caller
 from core.poller import Poller
 from core.schedule.timing import date_text
 from core.store import Topic, announce
+from core.text import shorten
 from models.attention import Lead
 from models.keys import keyring
 

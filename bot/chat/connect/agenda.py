@@ -8,7 +8,7 @@ from bot.chat.capability import Capability, Kit, Section
 from bot.chat.connect import wording
 from bot.chat.connect.managing import private
 from bot.chat.handoff import Deferred
-from bot.chat.turn import Turn, shorten
+from bot.chat.turn import Turn
 from core import connections
 from core.agent.tools import Outside, Result
 from core.calendar import events, limits, matching, periods, syncing
@@ -19,6 +19,7 @@ from core.connections import Kind
 from core.delivery.markdown import escape, prose
 from core.errors import Refusal, SourceError
 from core.people.roles import Role
+from core.text import shorten
 from models.connections import Connection
 
 capability = Capability()

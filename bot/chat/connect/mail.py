@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING
 from bot.chat.capability import Capability, Kit
 from bot.chat.connect.managing import private
 from bot.chat.handoff import Deferred
-from bot.chat.turn import Turn, counted, quoted, shorten
+from bot.chat.turn import Turn, quoted
 from core import connections
 from core.agent.claims import Fact
 from core.agent.tools import Outside, Result
@@ -23,6 +23,7 @@ from core.mailbox import boxes
 from core.mailbox.boxes import Box
 from core.mailbox.searches import Search
 from core.schedule.timing import moment_text
+from core.text import counted, shorten
 
 if TYPE_CHECKING:
     from core.mailbox.letters import Letter

@@ -11,7 +11,7 @@ from bot.chat.connect import wording
 from bot.chat.handoff import Deferred
 from bot.chat.paging import bullets
 from bot.chat.tasks import wording as task_wording
-from bot.chat.turn import Turn, counted, first_word, quoted, shorten
+from bot.chat.turn import Turn, first_word, quoted
 from core import connections
 from core.calendar import anchors, events, syncing
 from core.calendar.syncing import Syncer
@@ -23,6 +23,7 @@ from core.mailbox import boxes
 from core.people import tally
 from core.people.roles import Role
 from core.schedule.timing import moment_text
+from core.text import counted, shorten
 from models.connections import Connection
 
 capability = Capability()

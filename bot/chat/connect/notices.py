@@ -6,7 +6,7 @@ from datetime import datetime
 from bot.chat.capability import button
 from bot.chat.connect import wording
 from bot.chat.tasks import wording as task_wording
-from bot.chat.turn import Install, Turn, counted, quoted
+from bot.chat.turn import Install, Turn, quoted
 from core.attention import activity
 from core.attention.activity import Mode, Update
 from core.calendar import anchors
@@ -17,6 +17,7 @@ from core.delivery.outbox import Message
 from core.people import reach
 from core.people.roles import Caller
 from core.schedule.tasks import State
+from core.text import counted
 from models.connections import Connection
 
 _WHY = "You connected this calendar, and I read it every few minutes."

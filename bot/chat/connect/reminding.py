@@ -10,7 +10,7 @@ from bot.chat.connect import agenda, wording
 from bot.chat.connect.managing import private
 from bot.chat.tasks import addressing, drafting, setting
 from bot.chat.tasks import wording as task_wording
-from bot.chat.turn import Turn, first_word, quoted, shorten
+from bot.chat.turn import Turn, first_word, quoted
 from core import connections
 from core.agent.claims import Fact
 from core.agent.tools import Result
@@ -28,6 +28,7 @@ from core.schedule import grammar, tasks
 from core.schedule.grammar import Plan, Unclear
 from core.schedule.tasks import Draft
 from core.schedule.timing import Once, clock_time
+from core.text import shorten
 from models.schedule import Task
 
 capability = Capability()

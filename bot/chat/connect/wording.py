@@ -3,11 +3,12 @@
 from collections.abc import Sequence
 from datetime import date, timedelta
 
-from bot.chat.turn import Turn, counted, quoted
+from bot.chat.turn import Turn, quoted
 from core.calendar import events
 from core.calendar.anchors import Lead
 from core.calendar.events import Event
 from core.schedule.timing import clock_time, date_text, moment_text
+from core.text import counted
 from models.connections import Connection
 
 NO_CALENDAR = "No calendar is connected. /connect adds one."

@@ -5,7 +5,7 @@ from bot.chat.buttons import LEAVE, UNDO, menu
 from bot.chat.capability import Capability, button, misused, more_in_help
 from bot.chat.guests import handover, naming
 from bot.chat.paging import SIZE, Page, bullets
-from bot.chat.turn import Turn, first_word, shorten
+from bot.chat.turn import Turn, first_word
 from channels.terminal.channel import Terminal
 from core.agent import agents
 from core.delivery.cards import Button, Face
@@ -13,6 +13,7 @@ from core.delivery.markdown import escape
 from core.errors import Refusal
 from core.people import admission, guests, roles
 from core.people.roles import Role
+from core.text import shorten
 from models.people import Person
 
 capability = Capability()

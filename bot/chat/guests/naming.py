@@ -3,10 +3,11 @@
 import re
 from collections.abc import Iterator
 
-from bot.chat.turn import Turn, name_of, shorten
+from bot.chat.turn import Turn, name_of
 from core.delivery.markdown import escape
 from core.errors import Refusal
 from core.people import accounts, guests
+from core.text import shorten
 from models.people import Person
 
 _NUMBER = re.compile(r"\+?\d[\d ().-]{0,24}")

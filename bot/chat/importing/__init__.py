@@ -5,12 +5,13 @@ from functools import partial
 
 from bot.chat.capability import Capability, button, misused
 from bot.chat.importing import resuming, reviewing
-from bot.chat.turn import Turn, counted, first_word
+from bot.chat.turn import Turn, first_word
 from bot.importing.desk import ImportDesk
 from core.delivery.cards import Face
 from core.errors import Refusal
 from core.importing import jobs, staging
 from core.importing.jobs import Pause
+from core.text import counted
 
 _overview = Capability()
 _USAGE = """\

@@ -4,13 +4,14 @@ from bot.chat.buttons import UNDO
 from bot.chat.capability import Capability, button
 from bot.chat.paging import Page
 from bot.chat.tasks import wording
-from bot.chat.turn import Turn, counted, shorten
+from bot.chat.turn import Turn
 from core.delivery.cards import Face
 from core.delivery.markdown import escape
 from core.importing import jobs
 from core.importing.jobs import Pause
 from core.schedule import tasks
 from core.schedule.tasks import Kind, State
+from core.text import counted, shorten
 from models.schedule import Task
 
 capability = Capability()

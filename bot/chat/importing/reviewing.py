@@ -5,12 +5,13 @@ import re
 from bot.chat.buttons import FINAL, LEAVE, UNDO, within_reach
 from bot.chat.capability import Capability, button
 from bot.chat.paging import SIZE, Page
-from bot.chat.turn import Turn, shorten
+from bot.chat.turn import Turn
 from core.delivery.cards import Button, Face
 from core.delivery.markdown import escape
 from core.errors import Refusal
 from core.importing import staging
 from core.memory import rights
+from core.text import shorten
 from models.importing import Staged
 
 capability = Capability()

@@ -8,7 +8,7 @@ from bot.chat.capability import Capability, button
 from bot.chat.learning import pointing, wording
 from bot.chat.memory import pointing as declared
 from bot.chat.paging import Page
-from bot.chat.turn import Turn, counted, quoted, shorten
+from bot.chat.turn import Turn, quoted
 from core.delivery.cards import Button, Face
 from core.errors import Refusal
 from core.learning import facts, lines, observations, reviewing, shortcuts, switches
@@ -16,12 +16,12 @@ from core.learning.facts import Fact
 from core.learning.reviewing import Reason
 from core.memory import values
 from core.memory.values import Memory
+from core.text import counted, shorten
 
 capability = Capability()
 _IN_MEMORY = 15
 _MOST_CHOICES = 20
 _A_STATEMENT = re.compile(r"(?i)(?:that |where |what )?i(?:'?m)? |my favou?rite ")
-_CONVERSATION = re.compile(r"(?i)(?:our |the |this )?(?:conversation|chat)")
 
 
 @capability.memory_section
@@ -167,7 +167,7 @@ def _forget_by_words(turn: Turn, words: str) -> bool:
     if words.lower() in ("that", "this"):
         found, memories = pointing.that(turn), declared.that(turn)
         return bool(found) and _forget_or_ask(turn, found, memories, is_sure=_is_on_a_card(turn))
-    is_named = _CONVERSATION.fullmatch(words) or _A_STATEMENT.match(words) or words.lower().startswith("my ")
+    is_named = declared.CONVERSATION.fullmatch(words) or _A_STATEMENT.match(words) or words.lower().startswith("my ")
     is_exact = any(
         pointing.matter_of(words) in (lines.gist(one.line.text), lines.terms_in(one.line.subject))
         for one in pointing.named(turn, words)
@@ -200,7 +200,7 @@ def choose(turn: Turn) -> bool:
 
 def _forget(turn: Turn, words: str) -> bool:
     """With no such fact, the request goes on to the declared fields and the conversation."""
-    if _CONVERSATION.fullmatch(words):
+    if declared.CONVERSATION.fullmatch(words):
         return False
     found, matter = pointing.named(turn, words), pointing.matter_of(words)
     if not found:  # it may be waiting to become a fact

@@ -7,7 +7,7 @@ from itertools import chain
 from typing import Any
 
 from bot.chat.capability import Capability, button
-from bot.chat.turn import Install, Turn, counted
+from bot.chat.turn import Install, Turn
 from core.agent.model import ModelError, Reply, TooSlowError
 from core.attention import activity
 from core.learning import decisions, learners, monitorings, suggestions, switches
@@ -21,6 +21,7 @@ from core.people import accounts, admission, reach
 from core.people.roles import Caller
 from core.poller import Poller
 from core.store import Topic
+from core.text import counted
 from models.learning import Learner
 
 capability = Capability()

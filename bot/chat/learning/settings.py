@@ -5,7 +5,7 @@ from typing import Any
 from bot.chat.buttons import UNDO, menu
 from bot.chat.capability import Capability, button
 from bot.chat.learning import receipts, wording
-from bot.chat.turn import Turn, counted, quoted, shorten
+from bot.chat.turn import Turn, quoted
 from core.attention import manner
 from core.attention.manner import Engagement
 from core.delivery import cards
@@ -16,6 +16,7 @@ from core.leads import leads
 from core.learning import facts, learners, switches
 from core.learning.switches import INITIATIVES, Source
 from core.schedule.timing import moment_text, zone_text
+from core.text import counted, shorten
 
 capability = Capability()
 _BACK = button("Back", "learn.settings")

@@ -4,13 +4,14 @@ from datetime import datetime, time, timedelta
 
 from bot.chat.memory.pointing import LEARNED
 from bot.chat.memory.wording import day
-from bot.chat.turn import Turn, counted, quoted
+from bot.chat.turn import Turn, quoted
 from core.delivery.markdown import escape
 from core.learning import facts, switches
 from core.learning.facts import Fact, Line
 from core.learning.switches import WHAT_IS_STORED
 from core.memory import rights
 from core.schedule.timing import date_text, moment_text
+from core.text import counted
 
 _MOST_SOURCES = 5
 

@@ -7,7 +7,7 @@ from typing import Any
 
 from bot.chat.buttons import LEAVE, UNDO
 from bot.chat.capability import Capability, button
-from bot.chat.memory import editor_lines, wording
+from bot.chat.memory import editor_lines
 from bot.chat.turn import Turn, first_word
 from core.agent import agents
 from core.delivery.cards import Button, Face
@@ -16,6 +16,7 @@ from core.memory import organization, schemas, starters
 from core.memory.fields import Field, Schema, Type
 from core.memory.schemas import Change, InvalidError, LossError
 from core.people.roles import Role
+from core.text import days_or_years
 from models.agent import Agent
 
 capability = Capability()
@@ -189,7 +190,7 @@ def _entry(field: Field, filled: str) -> str:
     summary = [
         field.type.capitalize() + f" ({', '.join(field.options)})" * bool(field.options),
         *[f"{field.pick}, up to {field.most}"] * (field.type is Type.LIST and field.pick != "all"),
-        f"kept {wording.span(field.retention)}",
+        f"kept {days_or_years(field.retention)}",
         f"priority {field.priority}",
         *(mark for mark, applies in (marks | {"not correctable": not field.correctable}).items() if applies),
         filled,

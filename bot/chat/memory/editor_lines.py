@@ -4,10 +4,11 @@ import re
 from collections.abc import Sequence
 from dataclasses import replace
 
-from bot.chat.turn import first_word, shorten
+from bot.chat.turn import first_word
 from core.errors import Refusal
 from core.memory import forms, organization, starters
 from core.memory.fields import Field, Schema, Type
+from core.text import shorten
 
 VERBS = ("add", "edit", "remove", "rename", "starter", "off", *forms.SETTINGS)
 _OTHER_NAMES = {"keep": "retention", "kept": "retention", "because": "purpose", "why": "purpose", "items": "most"}

@@ -9,7 +9,7 @@ from bot.chat.capability import Capability, button
 from bot.chat.handoff import Deferred
 from bot.chat.memory import asking, consenting, pointing, wording
 from bot.chat.tasks import listing
-from bot.chat.turn import Turn, counted, shorten
+from bot.chat.turn import Turn
 from core.agent import agents
 from core.delivery import chats
 from core.delivery.cards import Face
@@ -21,6 +21,7 @@ from core.memory import belongings, clean_slate, consent, erasure, export, right
 from core.memory.values import Memory
 from core.people.roles import Caller, Role
 from core.recall import scrubbing
+from core.text import counted, shorten
 
 capability = Capability()
 LARGEST_EXPORT = 10 * 1024 * 1024  # in chat
@@ -38,7 +39,7 @@ def _forget_command(turn: Turn, name: str) -> None:
     turn = turn.step_aside()
     if re.fullmatch(rf"(?i){_EVERYTHING}|all|me", name):
         _erase_command(turn, "")
-    elif re.fullmatch(r"(?i)(?:our |the |this )?(?:conversation|chat)", name):
+    elif pointing.CONVERSATION.fullmatch(name):
         _clear(turn)
     elif not name:
         _choose(turn)

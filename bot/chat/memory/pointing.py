@@ -12,6 +12,7 @@ from core.memory.values import Memory
 from models.delivery import Card
 
 LEARNED = "learned:"  # how the matter of a card about a learned fact begins
+CONVERSATION = re.compile(r"(?i)(?:our |the |this )?(?:conversation|chat)")
 _FILLER = {
     "my",
     "the",

@@ -9,6 +9,7 @@ from core.delivery.markdown import escape
 from core.memory.fields import Field
 from core.memory.values import Memory, Origin
 from core.schedule.timing import day_text
+from core.text import days_or_years
 
 _HOW = {
     Origin.SAID: "You told me",
@@ -30,10 +31,6 @@ def line(items: Sequence[Memory]) -> str:
     return f"**{escape(items[0].field.label)}:** {', '.join(escape(one.shown) for one in items)}"
 
 
-def lines(memories: Sequence[Memory]) -> str:
-    return "\n".join(map(line, by_field(memories)))
-
-
 def kept_because(turn: Turn, items: Sequence[Memory]) -> str:
     until = day(turn, max(one.expires_at for one in items))
     return f"Kept because: {escape(items[0].field.purpose.rstrip('.'))}. Until {until}."
@@ -47,9 +44,6 @@ def provenance(turn: Turn, memory: Memory) -> str:
 
 def declared(field: Field) -> str:
     note = " (sensitive)" * field.sensitive
-    return f"**{escape(field.label)}**{note}: {escape(field.purpose.rstrip('.'))}. For {span(field.retention)}."
-
-
-def span(days: int) -> str:
-    count, unit = (days // 365, "year") if days % 365 == 0 else (days, "day")
-    return f"{count} {unit}{'s' * (count != 1)}"
+    return (
+        f"**{escape(field.label)}**{note}: {escape(field.purpose.rstrip('.'))}. For {days_or_years(field.retention)}."
+    )

@@ -8,7 +8,7 @@ from bot.chat.capability import Capability, button
 from bot.chat.handoff import Deferred
 from bot.chat.paging import Page
 from bot.chat.projects import asking, files, pointing, wording
-from bot.chat.turn import Turn, quoted, shorten
+from bot.chat.turn import Turn, quoted
 from core.delivery.markdown import escape
 from core.errors import Refusal
 from core.projects import files as stored
@@ -16,6 +16,7 @@ from core.projects import projects, sessions, verdicts
 from core.projects.evidence import VERDICTS, Observation, Standing
 from core.projects.verdicts import Reference
 from core.schedule.timing import moment_text
+from core.text import shorten
 from models.projects import Project
 
 capability = Capability()

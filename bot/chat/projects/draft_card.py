@@ -3,7 +3,7 @@
 from bot.chat.buttons import UNDO
 from bot.chat.capability import Capability, button
 from bot.chat.projects import goals, wording
-from bot.chat.turn import Turn, counted, quoted
+from bot.chat.turn import Turn, quoted
 from core.attention import activity
 from core.delivery.cards import Button, Face
 from core.delivery.markdown import escape, prose
@@ -13,6 +13,7 @@ from core.preparation.openings import Kind
 from core.projects import goals as aims
 from core.projects import projects
 from core.schedule.timing import moment_text
+from core.text import counted
 from models.projects import Draft
 
 capability = Capability()

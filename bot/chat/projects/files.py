@@ -14,7 +14,7 @@ from core.delivery.markdown import escape
 from core.delivery.messages import Attachment, File
 from core.errors import Refusal
 from core.projects import files, projects
-from core.schedule.timing.words import listed
+from core.text import listed
 from models.projects import Project, ProjectFile
 
 capability = Capability()

@@ -8,13 +8,14 @@ from bot.chat.buttons import LEAVE, UNDO, confirm
 from bot.chat.capability import Capability, button, misused
 from bot.chat.paging import Page
 from bot.chat.projects import asking, forms, mail, pointing, wording
-from bot.chat.turn import Install, Turn, first_word, quoted, shorten
+from bot.chat.turn import Install, Turn, first_word, quoted
 from core.delivery.cards import Button, Face
 from core.delivery.markdown import escape
 from core.projects import goals, projects
 from core.projects.goals import State
 from core.projects.times import Timekeeper
 from core.schedule.timing import moment_text
+from core.text import shorten
 from models.projects import Goal, Project
 
 

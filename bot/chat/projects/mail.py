@@ -7,7 +7,7 @@ from bot.chat.buttons import LEAVE, UNDO
 from bot.chat.capability import Capability, button
 from bot.chat.handoff import Deferred
 from bot.chat.projects import asking, bench, pointing
-from bot.chat.turn import Install, Turn, quoted, shorten
+from bot.chat.turn import Install, Turn, quoted
 from core import connections
 from core.agent.claims import Fact
 from core.agent.tools import Result
@@ -18,6 +18,7 @@ from core.mail import subjects
 from core.mailbox import boxes
 from core.mailbox.searches import Search
 from core.projects import following, goals
+from core.text import shorten
 from models.projects import Goal
 
 if TYPE_CHECKING:

@@ -5,11 +5,12 @@ from collections.abc import Mapping
 from bot.chat.buttons import UNDO, confirm
 from bot.chat.capability import Capability, button
 from bot.chat.projects import asking, forms, pointing, status, wording
-from bot.chat.turn import Turn, counted
+from bot.chat.turn import Turn
 from core.delivery.cards import Face
 from core.delivery.markdown import escape
 from core.errors import Refusal
 from core.projects import goals, projects, recall, sessions, upkeep  # noqa: F401 (recall registers itself)
+from core.text import counted
 from models.projects import Project
 
 capability = Capability(sweeps=[upkeep.sweep])

@@ -2,9 +2,10 @@
 
 from collections.abc import Callable
 
-from bot.chat.turn import Turn, shorten
+from bot.chat.turn import Turn
 from core.errors import Refusal
 from core.projects import goals, projects
+from core.text import shorten
 from models.projects import Goal, Project
 
 

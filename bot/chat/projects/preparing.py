@@ -9,7 +9,7 @@ from bot.chat.capability import Capability, button, misused
 from bot.chat.paging import Page
 from bot.chat.projects import draft_card, pointing, tools, wording
 from bot.chat.projects.drafter import Drafter
-from bot.chat.turn import Install, Turn, first_word, shorten
+from bot.chat.turn import Install, Turn, first_word
 from core.agent.tools import Result
 from core.calendar import matching
 from core.delivery.cards import Button, Face
@@ -23,6 +23,7 @@ from core.preparation.openings import Kind
 from core.projects import goals, projects
 from core.schedule import runs
 from core.schedule.timing import date_text
+from core.text import shorten
 
 
 def _lookout(install: Install) -> Lookout:

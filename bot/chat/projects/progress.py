@@ -4,7 +4,7 @@ from datetime import datetime
 
 from bot.chat.capability import button
 from bot.chat.projects import wording
-from bot.chat.turn import Turn, counted, quoted
+from bot.chat.turn import Turn, quoted
 from core.agent import agents
 from core.delivery import cards, lanes, outbox
 from core.delivery.cards import Face
@@ -14,6 +14,7 @@ from core.delivery.markdown import escape
 from core.delivery.outbox import Message
 from core.projects import projects, sessions
 from core.projects.sessions import State
+from core.text import counted
 from models.delivery import Card, Outbox
 from models.projects import WorkSession
 

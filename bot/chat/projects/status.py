@@ -3,12 +3,13 @@
 from bot.chat.capability import Capability, button
 from bot.chat.paging import Page
 from bot.chat.projects import wording
-from bot.chat.turn import Turn, counted, shorten
+from bot.chat.turn import Turn
 from core.delivery.cards import Button, Face
 from core.delivery.markdown import escape
 from core.projects import files, goals, projects, sessions
 from core.projects.evidence import Standing
 from core.projects.sheet import Sheet
+from core.text import counted, shorten
 from models.projects import Project
 
 capability = Capability()

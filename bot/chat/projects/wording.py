@@ -2,12 +2,12 @@
 
 from bot.chat.buttons import UNDO
 from bot.chat.capability import button
-from bot.chat.turn import Turn, shorten
+from bot.chat.turn import Turn
 from core.delivery.cards import Button, Face
 from core.delivery.markdown import escape
 from core.projects import projects
 from core.projects.evidence import Criterion, Progress, Standing
-from core.schedule.timing.words import listed
+from core.text import listed, shorten
 from models.projects import Project
 
 _CELLS = 10

@@ -4,11 +4,12 @@ from bot.chat.capability import Capability, button
 from bot.chat.paging import Page
 from bot.chat.projects import progress, wording
 from bot.chat.projects.foreman import Foreman
-from bot.chat.turn import Turn, shorten
+from bot.chat.turn import Turn
 from core.delivery.markdown import escape
 from core.errors import Refusal
 from core.projects import goals, projects, sessions
 from core.schedule.timing import moment_text
+from core.text import shorten
 
 capability = Capability(workers=[Foreman])
 

@@ -5,12 +5,13 @@ import re
 from bot.chat.buttons import UNDO, confirm
 from bot.chat.capability import Capability, button
 from bot.chat.recall.kit import is_personal
-from bot.chat.turn import Turn, counted
+from bot.chat.turn import Turn
 from core.delivery.cards import Face
 from core.delivery.markdown import escape, prose
 from core.errors import Refusal
 from core.recall import choices, report, retention
 from core.recall.librarian import Librarian
+from core.text import counted
 
 capability = Capability()
 _DAYS = {"d": 1, "w": 7, "m": 30, "y": 365}

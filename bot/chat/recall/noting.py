@@ -7,7 +7,7 @@ from bot.chat.capability import Capability, button, misused, more_in_help
 from bot.chat.memory.wording import day
 from bot.chat.paging import SIZE, Page
 from bot.chat.recall.kit import KIT, is_personal
-from bot.chat.turn import Turn, quoted, shorten
+from bot.chat.turn import Turn, quoted
 from core.agent import agents
 from core.agent.claims import Fact
 from core.agent.tools import Result
@@ -16,6 +16,7 @@ from core.delivery.markdown import escape
 from core.memory import rights
 from core.notes import notes
 from core.notes.notes import Entry
+from core.text import shorten
 
 capability = Capability()
 _NUMBER = r"(?:note )?#?(?P<number>\d{1,9})"

@@ -6,7 +6,7 @@ from bot.chat.capability import Capability
 from bot.chat.memory.wording import day
 from bot.chat.recall import keeping
 from bot.chat.tasks import wording
-from bot.chat.turn import Turn, counted, shorten
+from bot.chat.turn import Turn
 from core.agent import history as recent
 from core.delivery.markdown import escape, prose
 from core.memory import values
@@ -15,6 +15,7 @@ from core.notes.notes import Entry
 from core.people.roles import Role
 from core.recall import choices, history, words
 from core.schedule import tasks
+from core.text import counted, shorten
 
 capability = Capability()
 SHOWN = 3

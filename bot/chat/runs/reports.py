@@ -2,12 +2,13 @@
 
 from bot.chat.capability import button
 from bot.chat.tasks import wording
-from bot.chat.turn import Turn, counted, quoted, shorten
+from bot.chat.turn import Turn, quoted
 from core.delivery.cards import Face
 from core.delivery.markdown import escape, prose
 from core.schedule import runs
 from core.schedule.runs import Trigger
 from core.schedule.tasks import schedule_of
+from core.text import counted, shorten
 from models.schedule import Run, Task
 
 

@@ -9,7 +9,7 @@ from bot.chat.buttons import decline
 from bot.chat.capability import Capability, button
 from bot.chat.handoff import Deferred
 from bot.chat.skills import monitoring, wording
-from bot.chat.turn import Turn, counted, quoted, shorten
+from bot.chat.turn import Turn, quoted
 from core.delivery.cards import Face
 from core.delivery.markdown import escape, prose
 from core.delivery.messages import File
@@ -22,6 +22,7 @@ from core.skills.manifest import FILE, Json
 from core.skills.reading import ManifestError
 from core.skills.registry import Installed
 from core.skills.review import Draft
+from core.text import counted, shorten
 
 capability = Capability()
 _MOST_PROBLEMS = 60

@@ -10,7 +10,7 @@ from bot.chat.capability import Capability, button
 from bot.chat.handoff import Deferred
 from bot.chat.paging import Page
 from bot.chat.skills import installing, monitoring, wording
-from bot.chat.turn import Turn, first_word, shorten, tell
+from bot.chat.turn import Turn, first_word, tell
 from core.delivery.cards import Face
 from core.delivery.markdown import escape, prose
 from core.delivery.outbox import Message
@@ -18,6 +18,7 @@ from core.errors import Refusal
 from core.people import accounts, roles
 from core.skills import registry
 from core.skills.registry import Installed
+from core.text import shorten
 from models.people import Person
 
 capability = Capability()

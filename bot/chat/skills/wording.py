@@ -3,12 +3,12 @@
 from collections.abc import Iterable
 
 from bot.chat.capability import button
-from bot.chat.turn import shorten
 from core.delivery.cards import Button
 from core.delivery.markdown import escape
 from core.skills import review
 from core.skills.manifest import Manifest, Tool
 from core.skills.registry import Installed
+from core.text import shorten
 
 
 def title(manifest: Manifest) -> str:

@@ -4,11 +4,12 @@ import itertools
 from datetime import timedelta
 
 from bot.chat.capability import Capability, Section
-from bot.chat.turn import Turn, shorten
+from bot.chat.turn import Turn
 from core.delivery.markdown import escape
 from core.schedule import holds, tasks
 from core.schedule.tasks import Kind, State
 from core.schedule.timing import clock_time
+from core.text import shorten
 from models.schedule import Task
 
 capability = Capability()

@@ -6,7 +6,7 @@ from bot.chat.capability import Capability, button
 from bot.chat.runs import ledger
 from bot.chat.tasks import changing, moving, pointing, wording
 from bot.chat.tasks.pointing import NAMED, THAT
-from bot.chat.turn import Turn, first_word, shorten
+from bot.chat.turn import Turn, first_word
 from core.agent import agents
 from core.delivery.cards import Button, Face
 from core.delivery.markdown import escape
@@ -14,6 +14,7 @@ from core.errors import Refusal
 from core.schedule import control, outlook, tasks
 from core.schedule.tasks import Kind, State
 from core.schedule.timing import zone_text
+from core.text import shorten
 from models.schedule import Task
 
 capability = Capability()

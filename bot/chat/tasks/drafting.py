@@ -6,13 +6,14 @@ from dataclasses import replace
 from typing import Any
 
 from bot.chat.tasks import addressing
-from bot.chat.turn import Turn, shorten
+from bot.chat.turn import Turn
 from core.agent import agents
 from core.options import Setting
 from core.schedule import grammar, routines
 from core.schedule.grammar import Insistence, Reading
 from core.schedule.planner import Runtime, RuntimeKind
 from core.schedule.tasks import Draft, Kind
+from core.text import shorten
 from models.agent import Agent
 from models.schedule import Routine
 

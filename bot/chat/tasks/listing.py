@@ -4,7 +4,7 @@ from bot.chat import paging
 from bot.chat.buttons import menu
 from bot.chat.capability import Capability, button, misused
 from bot.chat.tasks import changing, details, drafting, others, pointing, setting, wording
-from bot.chat.turn import Turn, first_word, quoted, shorten
+from bot.chat.turn import Turn, first_word, quoted
 from core.delivery import outbox
 from core.delivery.cards import Button
 from core.delivery.markdown import escape
@@ -12,6 +12,7 @@ from core.errors import Refusal
 from core.people.roles import Role
 from core.schedule import friction, holds, outlook, search, tasks
 from core.schedule.tasks import Kind, State
+from core.text import shorten
 from models.delivery import Outbox
 from models.schedule import Task
 

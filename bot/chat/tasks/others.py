@@ -2,13 +2,14 @@
 
 from bot.chat.buttons import LEAVE
 from bot.chat.capability import Capability, button
-from bot.chat.turn import Turn, counted, name_of, quoted
+from bot.chat.turn import Turn, name_of, quoted
 from core.delivery.cards import Button, Face
 from core.delivery.markdown import escape
 from core.delivery.outbox import Message
 from core.errors import Refusal
 from core.schedule import holds, insisting, tasks
 from core.schedule.tasks import Draft
+from core.text import counted
 from models.people import Person
 from models.schedule import Task
 

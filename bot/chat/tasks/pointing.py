@@ -1,10 +1,11 @@
 """Which task someone means by "that", or by a name."""
 
 from bot.chat.handoff import Unanswered
-from bot.chat.turn import Turn, shorten
+from bot.chat.turn import Turn
 from core.delivery import cards
 from core.delivery.markdown import prose
 from core.schedule import search, tasks
+from core.text import shorten
 from models.schedule import Task
 
 _NOUN = r"(?:reminder|task|alarm|timer)"

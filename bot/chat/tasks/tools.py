@@ -6,7 +6,7 @@ from typing import Literal
 
 from bot.chat.capability import Capability, Context
 from bot.chat.tasks import addressing, changing, drafting, moving, others, setting, wording
-from bot.chat.turn import Turn, shorten
+from bot.chat.turn import Turn
 from core.agent import agents
 from core.agent.claims import Fact
 from core.agent.tools import Result
@@ -14,6 +14,7 @@ from core.errors import Refusal
 from core.schedule import grammar, search, tasks, timing
 from core.schedule.grammar import Choice, Plan, Question
 from core.schedule.tasks import Draft, Kind, State
+from core.text import shorten
 from models.agent import Agent
 from models.schedule import Task
 

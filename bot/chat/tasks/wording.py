@@ -2,12 +2,13 @@
 
 from bot.chat.buttons import UNDO
 from bot.chat.capability import button
-from bot.chat.turn import Turn, quoted, shorten
+from bot.chat.turn import Turn, quoted
 from core.delivery.cards import Button, Face
 from core.delivery.markdown import escape, prose
 from core.schedule.outlook import Outlook, is_paused
 from core.schedule.tasks import Kind
 from core.schedule.timing import Schedule, moment_text
+from core.text import shorten
 from models.schedule import Task
 
 

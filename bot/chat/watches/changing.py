@@ -7,12 +7,13 @@ from typing import Any
 from bot.chat.buttons import LEAVE, UNDO, pick
 from bot.chat.capability import Capability, button
 from bot.chat.handoff import Unanswered
-from bot.chat.turn import Turn, counted, shorten
+from bot.chat.turn import Turn
 from bot.chat.watches import wording
 from core.delivery import cards
 from core.delivery.cards import Button, Face
 from core.delivery.markdown import prose
 from core.errors import Refusal
+from core.text import counted, shorten
 from core.watch import changing, errands, finding, making, spans, stored, webhook
 from core.watch.stored import State
 from models.watch import Watch

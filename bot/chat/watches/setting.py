@@ -9,7 +9,7 @@ from bot.chat.buttons import decline
 from bot.chat.capability import Capability, button
 from bot.chat.handoff import Deferred, Unanswered
 from bot.chat.tasks import drafting
-from bot.chat.turn import Turn, shorten
+from bot.chat.turn import Turn
 from bot.chat.watches import changing, wording
 from core.agent.claims import Fact
 from core.agent.tools import Result
@@ -18,6 +18,7 @@ from core.delivery.markdown import escape, prose
 from core.errors import Refusal
 from core.outside.fetcher import FetchError, PrivateAddressError
 from core.people.roles import Role
+from core.text import shorten
 from core.watch import Draft, Watcher, making, sources, spans, stored, webhook, words
 from core.watch.looking import Trial
 from core.watch.making import UnapprovedError

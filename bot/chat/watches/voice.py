@@ -6,11 +6,12 @@ from datetime import UTC, datetime
 from zoneinfo import ZoneInfo
 
 from bot.chat import speaking
-from bot.chat.turn import Install, counted
+from bot.chat.turn import Install
 from bot.chat.watches import wording
 from core.delivery.markdown import escape, prose
 from core.delivery.outbox import Message
 from core.schedule.timing import clock_time
+from core.text import counted
 from core.watch import words
 from core.watch.alerts import Alert, Occasion
 from core.watch.spec import Test

@@ -2,11 +2,12 @@
 
 from bot.chat.buttons import UNDO
 from bot.chat.capability import button
-from bot.chat.turn import Turn, quoted, shorten
+from bot.chat.turn import Turn, quoted
 from core.agent import agents
 from core.delivery.cards import Button, Face
 from core.delivery.markdown import escape, prose
 from core.people import reach
+from core.text import shorten
 from core.watch import stored, words
 from models.watch import Watch
 

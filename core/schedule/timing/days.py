@@ -10,6 +10,7 @@ from dataclasses import dataclass
 from datetime import date
 
 from core.schedule.timing import words
+from core.text import listed
 
 WORKING_DAYS = (0, 1, 2, 3, 4)
 WEEKEND = (5, 6)
@@ -70,7 +71,7 @@ class Weekly(Days):
             yield from (found for found in days if found >= day)
 
     def describe(self, first: date) -> str:
-        names = words.listed(words.WEEKDAYS[weekday] for weekday in self.weekdays)
+        names = listed(words.WEEKDAYS[weekday] for weekday in self.weekdays)
         if self.every > 1:
             return f"{words.every(self.every, 'week')} on {names}"
         if len(self.weekdays) == 6:
@@ -112,7 +113,7 @@ class Monthly(_ByMonth):
 
     def describe(self, first: date) -> str:
         text = self._describe(
-            words.listed(words.ordinal(day) if day > 0 else f"{_place(day)} day" for day in self.days), first
+            listed(words.ordinal(day) if day > 0 else f"{_place(day)} day" for day in self.days), first
         )
         if self.every % 12:
             return f"{text} (the last day in shorter months)" if max(self.days) > 28 else text
@@ -141,7 +142,7 @@ class MonthlyByWeekday(_ByMonth):
     def describe(self, first: date) -> str:
         names = " or ".join(words.WEEKDAYS[weekday] for weekday in self.weekdays)
         kind = "weekday" if self.weekdays == WORKING_DAYS else names
-        return self._describe(f"{words.listed(map(_place, self.places))} {kind}", first)
+        return self._describe(f"{listed(map(_place, self.places))} {kind}", first)
 
 
 def _month_number(day: date) -> int:

@@ -13,6 +13,7 @@ from cronsim import CronSim, CronSimError
 from core.schedule.timing import words
 from core.schedule.timing.days import Days
 from core.schedule.timing.wall import instant, passes, utc, wall_time
+from core.text import listed
 
 SHORTEST_INTERVAL = timedelta(minutes=1)
 END_OF_DAY = time(23, 59, 59)
@@ -90,8 +91,8 @@ class Several(Schedule):
         days: dict[date, list[str]] = {}
         for at in self.moments:
             days.setdefault(wall_time(at, self.zone).date(), []).append(words.clock_time(at, self.zone))
-        each = (f"{words.date_text(day)} at {words.listed(times)}" for day, times in days.items())
-        return f"on {words.listed(each)}{self._zone_note()}"
+        each = (f"{words.date_text(day)} at {listed(times)}" for day, times in days.items())
+        return f"on {listed(each)}{self._zone_note()}"
 
     def _moved(self, zone: ZoneInfo) -> Self:
         return replace(self, moments=tuple(_same_wall_time(at, self.zone, zone) for at in self.moments), zone=zone)
@@ -217,7 +218,7 @@ def _times_text(times: tuple[time, ...]) -> str:
     start = max(range(len(gaps)), key=lambda index: (gaps.count(gaps[index]) == 1, -index))
     steps = set(gaps[:start] + gaps[start + 1 :])
     if len(times) < 4 or len(steps) > 1:
-        return f" at {words.listed(map(words.time_text, times))}"
+        return f" at {listed(map(words.time_text, times))}"
     ends = f"from {words.time_text(times[start])} to {words.time_text(times[start - 1])}"
     return f", {words.every_elapsed(steps.pop())} {ends}"
 

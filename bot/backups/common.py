@@ -30,6 +30,6 @@ def retired(home: Path, fingerprint: str) -> Path:
 def summary(contents: Contents) -> str:
     counts = ", ".join(f"{words}: {contents.rows[table]:,}" for table, words in _COUNTED.items())
     text = f"It has {sum(contents.rows.values()):,} rows ({counts})."
-    if contents.unreadable:
-        text += f"\nValues that were already damaged in the database: {contents.unreadable:,}. Check its disk."
+    if contents.faults:
+        text += f"\nValues that were already damaged in the database: {contents.faults:,}. Check its disk."
     return text

@@ -37,7 +37,7 @@ class Contents:
     label: Label
     master: MasterKey
     rows: dict[str, int]  # by table
-    unreadable: int  # values that were already damaged when it was made
+    faults: int  # values that were damaged before it was made, which is no reason to go without the rest
 
 
 class KeyNeededError(StorageError):
@@ -110,10 +110,9 @@ def _verify(path: Path, db: Sqlite, keys: Sequence[MasterKey]) -> Contents:
         raise DamagedError(path, " ".join(verdict.split()))
     if signature != _signature(db, master, written):
         raise DamagedError(path, "it is not as it was written")
-    if orphan := db.execute_sql("PRAGMA foreign_key_check").fetchone():
-        raise DamagedError(path, f"a row of {orphan[0]} refers to one of {orphan[2]} that is missing")
+    [(orphans,)] = db.execute_sql("SELECT count(*) FROM pragma_foreign_key_check")
     rows = {one.name: db.execute_sql(f'SELECT count(*) FROM "{one.name}"').fetchone()[0] for one in tables.of(db)}
-    return Contents(label, master, rows, _count_unreadable(db, master))
+    return Contents(label, master, rows, orphans + _count_unreadable(db, master))
 
 
 def _count_unreadable(db: Sqlite, master: MasterKey) -> int:

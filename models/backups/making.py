@@ -24,10 +24,7 @@ def make(home: Path, configured_key: str | None, url: str, path: Path, now: date
         return write(path, partial(backups.copy_out, url, home, configured_key), now)
     if not (home / opening.FILE).exists():
         raise StorageError(f"There is no data in {home} to back up. Check TROTH_HOME and TROTH_DATABASE_URL.")
-    try:
-        return write(path, partial(_copy, home, configured_key), now)
-    except file.DamagedError as error:
-        raise opening.damaged(home / opening.FILE, error.detail) from None
+    return write(path, partial(_copy, home, configured_key), now)
 
 
 def write(path: Path, copy: Copy, now: datetime) -> file.Contents:
@@ -42,6 +39,11 @@ def write(path: Path, copy: Copy, now: datetime) -> file.Contents:
             os.fsync(descriptor)
             contents = file.verify(draft, [master])
             publish(draft, path)
+        except file.DamagedError as error:
+            raise StorageError(
+                f"The copy failed its check ({error.detail}), so {path} was not written. "
+                "Either the database is damaged, which troth doctor checks, or the disk that the copy went to."
+            ) from None
         finally:
             os.close(descriptor)
             draft.unlink(missing_ok=True)
@@ -58,7 +60,7 @@ def _copy(home: Path, configured_key: str | None, draft: Path) -> MasterKey:
         except sqlite3.DatabaseError as error:
             if isinstance(error, sqlite3.OperationalError):
                 raise
-            raise file.DamagedError(path, str(error)) from None
+            raise opening.damaged(path, str(error)) from None
     return master
 
 

@@ -52,7 +52,11 @@ def alone(engine: Engine) -> Iterator[None]:
 
 
 def copy_out(url: str, home: Path, configured_key: str | None, draft: Path) -> MasterKey:
-    with opening.connected(url) as engine, tables.explaining(f"Can't back up {engine.address}"), at_length(engine):
+    with (
+        opening.connected(url) as engine,
+        tables.explaining(f"Can't copy {engine.address} into {draft.parent}"),
+        at_length(engine),
+    ):
         engine.execute_sql("SET TRANSACTION ISOLATION LEVEL REPEATABLE READ, READ ONLY")
         if opening.is_empty(engine):
             raise StorageError(f"There is no data in {engine.address} to back up. Check TROTH_DATABASE_URL.")
@@ -77,6 +81,8 @@ def install(url: str, staged: Engine, keys: Sequence[MasterKey], aside: Path | N
             engine.execute_sql(f"DROP TABLE IF EXISTS schema_migration, {tables.quoted(names)}")
         Runner(engine, str(fitness.MIGRATIONS)).up()
         _copy_in(staged, engine)
+        for statement in opening.FITTINGS:
+            engine.execute_sql(statement)
     return aside if is_kept else None
 
 

@@ -17,7 +17,7 @@ from models.postgres.address import Address
 from models.postgres.engine import Postgres
 
 # What only processes that share a database need. Neither holds anything that a backup should.
-_FITTINGS = (
+FITTINGS = (
     "CREATE TABLE IF NOT EXISTS outdated (serial bigint PRIMARY KEY, cache text, key text, process text)",
     "CREATE UNLOGGED TABLE IF NOT EXISTS pace (name text PRIMARY KEY, at float8 NOT NULL, slots float8[] NOT NULL)",
 )
@@ -39,7 +39,7 @@ def open_database(url: str, home: Path, configured_key: str | None) -> Postgres:
                 )
             Runner(engine, str(fitness.MIGRATIONS)).up()
         keyring.unlock(master)
-        for statement in _FITTINGS:
+        for statement in FITTINGS:
             engine.execute_sql(statement)
     return engine
 

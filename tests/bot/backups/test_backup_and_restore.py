@@ -62,6 +62,7 @@ async def test_from_postgresql_to_sqlite_and_back_every_cell_is_the_same(world, 
     for on_sqlite in (True, False):
         await operator.backup(overwrite=True)
         await operator.restore(key_file=await operator.new_machine(on_sqlite=on_sqlite), moving=True)
+    await operator.restore(replace=True, moving=True)  # with no start in between
     assert [world.sql(f'SELECT * FROM "{name}" ORDER BY id') for name in data] == before
     await world.start()
     assert world.sql("SELECT conname, pg_get_constraintdef(oid) FROM pg_constraint ORDER BY 1") == constraints
@@ -117,6 +118,25 @@ async def test_one_damaged_value_is_reported_and_stops_neither_a_backup_nor_a_ne
     await operator.rotate()
     await world.start()
     assert [post.text for post in await world.advance(minutes=11)] == ["⏰ stretch"]
+
+
+@only_sqlite
+async def test_a_row_that_was_deleted_by_hand_does_not_stop_backups(world, operator):
+    await world.ask("/note the spare key is under the pot")
+    world.sql("DELETE FROM notebook")
+    assert "already damaged in the database: 1." in await operator.backup()
+
+
+@only_sqlite
+async def test_a_copy_that_does_not_read_back_is_not_kept(world, operator, monkeypatch):
+    def sign_and_rot(draft, *arguments, sign=file.sign):
+        sign(draft, *arguments)
+        draft.execute_sql("UPDATE person SET role = 'guest'")
+
+    monkeypatch.setattr(file, "sign", sign_and_rot)
+    with pytest.raises(StorageError, match="The copy failed its check"):
+        await operator.backup()
+    assert not operator.file.exists()
 
 
 @only_sqlite

@@ -106,7 +106,7 @@ class Outbox(Queued):
     author = ForeignKeyField(Person, null=True, on_delete="CASCADE", backref="+")  # whose words it carries to another
     about = ForeignKeyField(Person, null=True, on_delete="CASCADE", backref="+")  # whose memory it shows
     tried = TextField(default="")  # the ids of the chats where it has failed, separated by spaces
-    is_bulk = BooleanField(default=False)  # it fell due by the clock, and no answer is waiting behind it
+    is_bulk = BooleanField(default=False)  # it answers no message, and no answer is waiting behind it
     parts_sent = IntegerField(default=0)
     failures = IntegerField(default=0)
     problem = TextField(null=True)  # why the last attempt failed; never holds anyone's words

@@ -4,7 +4,7 @@ import asyncio
 import logging
 import random
 from abc import abstractmethod
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Collection, Mapping
 from concurrent.futures import Future
 from contextvars import copy_context
 from dataclasses import dataclass
@@ -57,6 +57,7 @@ class LaneWorker(Worker, Generic[Q, T]):
     def __init__(self, store: Store, clock: Clock, channels: Mapping[str, Channel]) -> None:
         super().__init__(store, clock)
         self.channels = channels
+        self._in_hand: dict[str, Q] = {}
         self._more_waiting = False
         self._has_strays = False  # claims of this process's that nothing is working on
         self._must_hurry = False
@@ -71,6 +72,10 @@ class LaneWorker(Worker, Generic[Q, T]):
     def serves(self, channel: Channel) -> bool:
         return True
 
+    def find(self, channel: str, now: datetime, most: int, in_hand: Collection[Q]) -> tuple[list[Q], bool]:
+        """Rows to claim, and whether others must wait for some of those in hand to end."""
+        return lanes.ready(self.table, channel, now, most), False
+
     async def step(self) -> datetime | None:
         if self._must_hurry:
             await self.store.run(lambda: lanes.hurry(self.table, self.clock.now()), durable=False)
@@ -78,7 +83,7 @@ class LaneWorker(Worker, Generic[Q, T]):
         names = [name for name, channel in self.channels.items() if self.serves(channel)]
         if self.store.is_shared:
             random.shuffle(names)  # or one channel's backlog would fill every helping
-        busy = set(self.running)
+        busy = dict(self._in_hand)
         has_strays, self._has_strays = self._has_strays, False
         # A process outlives a crash of its server. If its claim didn't, another would do the same, unawares.
         durable = self.acts_outside and self.store.is_shared
@@ -89,9 +94,10 @@ class LaneWorker(Worker, Generic[Q, T]):
         except OperationalError:
             self._has_strays = True  # it may have been committed all the same
             raise
-        if self._more_waiting and (busy - set(self.running) or (claimed and self.store.is_shared)):
+        if self._more_waiting and (busy.keys() - self.running or (claimed and self.store.is_shared)):
             self.wake()  # what stood in its way has ended meanwhile, or it may have another helping
         for row, content in claimed:
+            self._in_hand[row.id] = row
             self.running[row.id] = asyncio.create_task(self._see_through(row, content))
         return next_at
 
@@ -100,21 +106,23 @@ class LaneWorker(Worker, Generic[Q, T]):
         self.wake()
 
     def _claim(
-        self, channels: list[str], busy: set[str], *, has_strays: bool
+        self, channels: list[str], busy: Mapping[str, Q], *, has_strays: bool
     ) -> tuple[list[tuple[Q, Future[T]]], bool, datetime | None]:
         """Also returns whether a ready row may have been left, and when the next will be ready."""
         now, room = self.clock.now(), self.width - len(busy)
         if has_strays:
-            lanes.release_own(self.table, now, busy)
+            lanes.release_own(self.table, now, list(busy))
         ready: list[Q] = []
+        any_left = False
         most = min(room, _HELPING) if self.store.is_shared else (self.width + 1) * len(channels)
         for channel in channels:
             if len(ready) < most:
-                ready += lanes.ready(self.table, channel, now, min(most - len(ready), self.width + 1))
+                found, left = self.find(channel, now, min(most - len(ready), self.width + 1), busy.values())
+                ready, any_left = ready + found, any_left or left
         # Rows that are running here are left out, so that a jump of the clock cannot start one twice.
         claimed = [(row, self._take(row, now)) for row in [row for row in ready if row.id not in busy][:room]]
         next_at = min(filter(None, (lanes.next_ready(self.table, name, now) for name in channels)), default=None)
-        return claimed, len(ready) > len(claimed) or len(ready) == most, next_at
+        return claimed, any_left or len(ready) > len(claimed) or len(ready) == most, next_at
 
     def _take(self, row: Q, now: datetime) -> Future[T]:
         lanes.claim(row, now + self.lease)
@@ -138,7 +146,7 @@ class LaneWorker(Worker, Generic[Q, T]):
             self.failures += 1
             await self._give_back(row)
         finally:
-            del self.running[row.id]
+            del self.running[row.id], self._in_hand[row.id]
             if self._more_waiting:
                 self.wake()
 

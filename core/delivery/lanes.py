@@ -12,7 +12,7 @@ from collections.abc import Collection
 from datetime import datetime
 from typing import Any, TypeVar
 
-from peewee import Query, fn
+from peewee import ModelSelect, Query, fn
 
 from core.store import Topic, announce
 from models import scopes
@@ -49,9 +49,11 @@ def join(row: Queued, now: datetime, *, position: int | None = None) -> None:
 
 def ready(table: type[Q], channel: str, now: datetime, most: int) -> list[Q]:
     """On a shared database these rows are now the caller's alone, so it should ask for no more than it will claim."""
-    rows = (_unclaimed if database.is_shared else _ready).rows(table, channel, now, most)
-    scopes.own(*(row.id for row in rows))
-    return rows
+    return _own(_ready.rows(table, channel, now, most))
+
+
+def ready_to_send(channel: str, now: datetime, most: int, *, is_bulk: bool) -> list[Outbox]:
+    return _own(_ready_to_send.rows(channel, now, most, is_bulk))
 
 
 def claim(row: Queued, until: datetime) -> None:
@@ -134,6 +136,16 @@ def _claimed_by(table: type[Queued], process: str) -> Any:
     return table.claim.startswith(f"{process}:")
 
 
+def _own(rows: list[Q]) -> list[Q]:
+    scopes.own(*(row.id for row in rows))
+    return rows
+
+
+def _heads(table: type[Queued], channel: str, now: datetime, most: int) -> "ModelSelect[Any]":
+    heads = table.select().where(table.channel == channel, table.ready_at <= now).order_by(table.ready_at).limit(most)
+    return heads.where(table.claim.is_null()).for_update(skip_locked=True) if database.is_shared else heads
+
+
 def _hold_lane(row: Queued) -> None:
     if row.scope is not None:
         scopes.hold(row.scope)
@@ -155,13 +167,12 @@ def _first_in_lane(table: type[Queued], lane: str) -> Query:
 
 @Prepared
 def _ready(table: type[Queued], channel: str, now: datetime, most: int) -> Query:
-    return table.select().where(table.channel == channel, table.ready_at <= now).order_by(table.ready_at).limit(most)
+    return _heads(table, channel, now, most)
 
 
 @Prepared
-def _unclaimed(table: type[Queued], channel: str, now: datetime, most: int) -> Query:
-    free = table.select().where(table.channel == channel, table.ready_at <= now, table.claim.is_null())
-    return free.order_by(table.ready_at).limit(most).for_update(skip_locked=True)
+def _ready_to_send(channel: str, now: datetime, most: int, is_bulk: bool) -> Query:
+    return _heads(Outbox, channel, now, most).where(Outbox.is_bulk == is_bulk)
 
 
 @Prepared

@@ -78,6 +78,7 @@ def post(
         due_at=occurrence and occurrence.due_at,
         recipient=None if tried is None else person,
         tried=" ".join(tried or ()),
+        is_bulk=not message.prompted,
         created_at=now,
         file=file and file.data,
         content={
@@ -93,6 +94,8 @@ def post(
         },
     )
     lanes.join(row, now)
+    if message.prompted and row.ready_at is None:
+        _bring_forward.run(place.chat.id, row.lane)
     row.save(force_insert=True)
     events.made("outbox", row.id)
     return row
@@ -261,6 +264,13 @@ def _sent_before(state: Fate, moment: datetime) -> list[Outbox]:
 def _recent_refs(chat: Chat) -> frozenset[str]:
     rows = Outbox.select().where(Outbox.chat == chat, Outbox.refs.is_null(False)).order_by(Outbox.created_at.desc())
     return frozenset(ref for row in rows.limit(100) for ref in readable(row, "refs"))
+
+
+@Prepared
+def _bring_forward(chat: str, lane: str) -> Query:
+    """What stands before an answer is as urgent as the answer."""
+    waiting = (Outbox.lane == lane) & (Outbox.state == lanes.PENDING) & Outbox.claim.is_null()
+    return Outbox.update(is_bulk=False).where(waiting, Outbox.is_bulk)
 
 
 @Prepared

@@ -2,6 +2,7 @@
 
 import asyncio
 import logging
+from collections.abc import Collection
 from concurrent.futures import Future
 from datetime import datetime, timedelta
 
@@ -21,6 +22,7 @@ from models.delivery import Outbox
 
 log = logging.getLogger(__name__)
 SEND_TIMEOUT = 45
+BULK_WIDTH = 16  # for each channel: enough to keep up with its pace, and so few that an answer soon has its turn
 
 
 class Sender(LaneWorker[Outbox, Outgoing]):
@@ -39,6 +41,12 @@ class Sender(LaneWorker[Outbox, Outgoing]):
 
     def serves(self, channel: Channel) -> bool:
         return channel.can_send
+
+    def find(self, channel: str, now: datetime, most: int, in_hand: Collection[Outbox]) -> tuple[list[Outbox], bool]:
+        """Answers don't queue behind a thousand reminders, nor reminders behind a thousand answers."""
+        share = BULK_WIDTH - sum(row.is_bulk and row.channel == channel for row in in_hand)
+        bulk = lanes.ready_to_send(channel, now, min(most, share), is_bulk=True)
+        return bulk + lanes.ready_to_send(channel, now, most - len(bulk), is_bulk=False), len(bulk) == share
 
     def unseal(self, row: Outbox, now: datetime) -> Outgoing:
         return outbox.outgoing(row, self.channels[row.channel], now)

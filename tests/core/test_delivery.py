@@ -9,6 +9,7 @@ from aiohttp import web
 from peewee import OperationalError
 
 from core.delivery import bookmarks, dispatcher
+from core.delivery.pacing import Limit, Pace
 from models.base import database
 from models.files import StorageError
 from tests.harness.postgres import only_sqlite
@@ -191,6 +192,23 @@ async def test_sending_is_paced(unstarted):
     times = [post.at for post in world.telegram.posts if post.chat == 100]
     assert len(world.telegram.posts) == 46
     assert all(later - earlier >= timedelta(seconds=2) for earlier, later in zip(times, times[3:], strict=False))
+
+
+async def test_an_answer_does_not_queue_behind_everyones_reminders(unstarted):
+    world, people = unstarted, range(100, 200)
+    await world.start(TELEGRAM_ALLOW=",".join(map(str, people)))
+    for user in people:
+        world.telegram.say(user, "remind me in 1 minute to stretch")
+    await world.settle()
+    world.troth.channels["telegram"].pace = Pace(overall=[Limit(10, 1)])
+    await world.jump(minutes=1)
+    waiting = max(set(people) - {post.chat for post in world.telegram.showing("⏰")})
+    world.telegram.say(waiting, "hello")
+    await world.settle()
+    assert texts(await world.advance(seconds=5), waiting) == ["⏰ stretch", "Quite so."]
+    assert len(world.telegram.showing("⏰")) < 70
+    await world.advance(seconds=6)
+    assert sorted(post.chat for post in world.telegram.showing("⏰")) == [*people]
 
 
 async def test_a_message_that_keeps_killing_troth_is_set_aside(world):

@@ -15,7 +15,7 @@ from models.base import Row
 log = logging.getLogger(__name__)
 Sweep = Callable[[datetime], None]
 BATCH = 500
-WITH_KEYS = 1  # the batch for rows that take keys with them: deleting a key reads every sealed table through
+WITH_KEYS = 20  # the batch for people and chats, each of which takes its keys and all its rows with it
 _MINUTE, _HOUR = timedelta(minutes=1), timedelta(hours=1)
 _hourly: set[Sweep] = set()
 _full_batches: list[int] = []  # of the sweep in hand

@@ -7,6 +7,7 @@ from peewee import Query
 
 from core.delivery import lanes
 from core.delivery.messages import Arrival, Event, Incoming
+from core.sweeper import purge
 from models import scopes
 from models.delivery import Inbox, Journal
 from models.keys import INSTALL, keyring
@@ -69,7 +70,7 @@ def count(state: str) -> int:
 
 
 def sweep(now: datetime) -> None:
-    Inbox.delete().where(Inbox.state.in_([HANDLED, PARKED]), Inbox.created_at < now - KEPT).execute()
+    purge(Inbox, Inbox.state.in_([HANDLED, PARKED]), Inbox.created_at < now - KEPT)
 
 
 @Prepared

@@ -15,6 +15,7 @@ from core.delivery.channel import Channel
 from core.delivery.chats import Place
 from core.delivery.errors import UnreachableError, WindowClosedError
 from core.delivery.messages import Fate, File, Outgoing, Retry, Unconfirmed
+from core.sweeper import purge, some
 from models.delivery import Card, Outbox
 from models.people import Chat, Person
 from models.prepared import Prepared
@@ -245,13 +246,13 @@ def is_stuck(row: Outbox, now: datetime) -> bool:
 def sweep(now: datetime) -> None:
     """Notices go stale. Anything else held stays until it arrives, and a refused reminder until it is deleted."""
     old = Outbox.created_at < now - KEPT
-    Outbox.delete().where(Outbox.state == DELIVERED, old).execute()
+    purge(Outbox, Outbox.state == DELIVERED, old)
     for row in _sent_before(Fate.ACCEPTED, now - KEPT):
         row.delete_instance()
     for row in _sent_before(Fate.RELAYED, now - BOUNCES_WITHIN):
         mark_delivered(row, now)
     stale_notice = Outbox.state.in_([lanes.PENDING, HELD]) & Outbox.once.is_null(False) & Outbox.claim.is_null()
-    for row in list(Outbox.select().where((Outbox.state == FAILED) | stale_notice, old, Outbox.series.is_null())):
+    for row in some(Outbox.select().where((Outbox.state == FAILED) | stale_notice, old, Outbox.series.is_null())):
         discard(row, now)
 
 

@@ -12,6 +12,7 @@ from core.schedule import holds, routines, tasks
 from core.schedule.tasks import State
 from core.signals import Signal
 from core.store import Topic, announce
+from core.sweeper import some
 from models.delivery import Card, Outbox
 from models.people import Account, Chat, Handover, Person
 from models.schedule import Routine, Run, Task
@@ -87,8 +88,9 @@ def set_aside(task: Task) -> None:
 
 def sweep(now: datetime) -> None:
     deleted = (Task.state == State.DELETED) & (Task.changed_at < now - UNDO_WITHIN)
-    finished = (Task.state == State.FINISHED) & (Task.changed_at < now - FINISHED_KEPT) & ~tasks.unsettled()
-    for task in list(Task.select(Task.id).where(deleted | finished)):
+    old = (Task.next_at < now - FINISHED_KEPT) & (Task.changed_at < now - FINISHED_KEPT)  # the first has the index
+    finished = (Task.state == State.FINISHED) & old & ~tasks.unsettled()
+    for task in some(Task.select(Task.id).where(deleted | finished)):
         outbox.withdraw(task.id, now)
         Card.delete().where(Card.subject == task.id).execute()
         task.delete_instance()

@@ -106,3 +106,19 @@ async def test_every_page_opens_when_empty_and_keeps_to_the_content_policy(world
         assert not [name for tag in tags for name in tag.attrs if name.startswith("on")], path
         for control in page.soup.select("input:not([type=hidden]), select, textarea"):
             assert control.find_parent("label") or page.soup.find("label", {"for": control["id"]}), (path, control)
+
+
+async def test_routines_are_made_edited_tested_and_deleted(world):
+    page = await (await sign_in(world)).get("/tasks/routines")
+    assert "must start with say" in (await page.press("Add routine", name="bed", lines="dance")).problem
+    page = await page.press("Add routine", name="bed", lines="say <b>lock up</b>\r\nwait 10 minutes\r\nsay lights out")
+    assert "say <b>lock up</b>" in page.text
+    assert "No routines yet" in (await (await sign_in(world, TWO)).get("/tasks/routines")).text
+
+    page = await page.press("Save", phrase="off to bed")
+    page = await page.press("Test")
+    await world.settle()
+    assert world.telegram.showing("lights out")
+    assert (await world.tell("off to bed"))[0].text == "Started “bed”."
+    assert (await page.press("Delete routine")).notice == "Deleted the routine “bed”."
+    assert "You have no routines" in (await world.ask("/routines")).text

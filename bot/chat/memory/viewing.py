@@ -24,11 +24,12 @@ from core.schedule.timing import moment_text
 
 capability = Capability()
 _MOST_EXPLAINED = 12
-_BARE = r"(?:why|correct|set|access|of|forget)\b.*|erase|export|pause|resume"
+_BARE = r"(?:why|correct|set|add|access|of|forget)\b.*|erase|export|pause|resume"
 _HINT = "You can say “how do you know that?”, “forget my …”, “correct my … to …”, /export, /pause or /erase."
 _USAGE = """\
 /memory why (or why and a field)
 /memory correct home city: Porto
+/memory add interests: chess (to a list)
 /memory access (who has looked)"""
 
 
@@ -41,8 +42,8 @@ def _command(turn: Turn, rest: str) -> None:
             _show(turn)
         case "why":
             _explain(turn, pointing.named(turn, rest), learned.named(turn, rest)) if rest else _explain_all(turn)
-        case "correct" | "set" | "change":
-            if not _correct_as_typed(turn, rest):
+        case "correct" | "set" | "change" | "add":
+            if not _correct_as_typed(turn, rest, adds=verb in ("set", "add")):
                 raise Refusal(
                     "Name a field and its value, such as /memory correct home city: Porto. /memory lists them."
                 )
@@ -207,7 +208,8 @@ def _show_looks(turn: Turn, page: int = 1) -> None:
     turn.say(text, menu("the record", paging.buttons("memory.looks"), "looks"))
 
 
-def _correct_as_typed(turn: Turn, text: str, *, wholly_named: bool = False) -> bool:
+def _correct_as_typed(turn: Turn, text: str, *, wholly_named: bool = False, adds: bool = False) -> bool:
+    """With `adds`, a value for a list is one more item."""
     agent, offered = agents.current(turn.person), _offered(turn)
     split = _name_and_value(text, [*offered, *(one.field for one in values.of(turn.caller, turn.now))])
     if split is None:
@@ -218,7 +220,8 @@ def _correct_as_typed(turn: Turn, text: str, *, wholly_named: bool = False) -> b
         return False  # "change my appointment to Friday" is not about the field "Best time for appointments"
     if len(found) > 1 and field is not None and field.type is not Type.LIST:
         found = [one for one in found if one.agent == agent and one.field.key == field.key]
-    if field and (not found or (field.type is Type.LIST and len(_items(field, typed)) > 1)):
+    is_added = adds and pointing.is_whole_name(field, name)
+    if field and (not found or (field.type is Type.LIST and (is_added or len(_items(field, typed)) > 1))):
         _enter(turn, field, typed)
     elif len(found) == 1:
         _correct(turn, typed, found[0].id)

@@ -45,3 +45,10 @@ async def test_a_guest_who_asks_how_troth_knows_has_everything_explained(world, 
     extractor.reply = "There is one ten minutes from you."
     await world.ask("is there a branch nearby?", STRANGER)
     assert "“I live in Lyon”" in (await world.ask("how do you know that?", STRANGER)).text
+
+
+async def test_setting_a_list_adds_to_it_and_replaces_nothing(world, known):
+    for item in ("golf", "chess"):
+        assert (await world.ask(f"/memory set interests: {item}")).text.startswith("Remembered.")
+    shown = (await world.ask("/memory")).text
+    assert ("golf" in shown, "chess" in shown) == (True, True)

@@ -11,7 +11,7 @@ DOCS = Path(__file__).parents[1] / "docs"
 
 
 def examples():
-    for page in ("scheduling.md", "tasks.md"):
+    for page in ("chat.md", "scheduling.md", "tasks.md"):
         text = (DOCS / page).read_text()
         for before, rows in re.findall(
             r"(?:^After `(.+)`:\n\n)?^\| You say \|.*\n.*\n((?:\|.*\n)+)", text, re.MULTILINE

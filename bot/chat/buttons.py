@@ -83,6 +83,8 @@ def hear(turn: Turn, text: str, *, labels_only: bool = False) -> bool:
     presses = _distinct(
         cards.typed(candidates, _as_item(turn, text, candidates) or _as_label(text, candidates), replied=replied)
     )
+    if text.casefold().strip(" .!") == "undo":  # as a wish it means the last change, however many could be undone
+        presses = presses[:1]
     # "3" after "When?" is a time, whichever older cards have a third button.
     question = None if labels_only else cards.open_question(candidates, turn.now, replied=replied)
     if question and question.card.passed and text.isdecimal() and not replied:
@@ -116,7 +118,8 @@ def _undo(turn: Turn, _: str) -> None:
     if not presses:
         raise Refusal("There is nothing to undo.")
     if _is_doubtful(turn, presses[0], UNDO):
-        _ask_which(turn, presses[:1], "The last thing that you did has no Undo. " * presses[0].card.overtaken)
+        is_past_one = presses[0].card.overtaken and not turn.caller.in_group  # from a group, its Undo may be in private
+        _ask_which(turn, presses[:1], "The last thing that you did has no Undo. " * is_past_one)
     else:
         carry_out(turn, presses[0])
 

@@ -8,6 +8,7 @@ from dataclasses import dataclass, field, fields
 from datetime import datetime
 from typing import TypeVar
 
+from bot.chat.handoff import Unanswered
 from bot.chat.turn import Install, Turn
 from core.agent.claims import Fact
 from core.agent.tools import Result, Tool
@@ -144,13 +145,20 @@ class Capability:
         """Handle `/name`. The handler gets the rest of the line. One with no summary is `like` one that has.
 
         Where commands have no slash, the name alone is one, and so is the name before anything that `bare` matches.
-        After Slack's /troth, so is the name before what `addressed` matches.
+        After Slack's /troth, so is the name before what `addressed` matches. Phrases call what this returns. From a
+        guest, the words for a member's command are talk: "quiet hours" may well be a question for the shop.
         """
         takes = [re.compile(f"(?is)(?:help|{pattern})?") for pattern in (bare, f"{bare}|{addressed}")]
 
         def register(handler: _Handler) -> _Handler:
             self.commands[name] = Command(like or name, summary, handler, usage, for_admins, takes[0], takes[1], role)
-            return handler
+
+            def by_words(turn: Turn, rest: str) -> None:
+                if turn.person.role == Role.GUEST != role:
+                    raise Unanswered(lambda turn: turn.say("That is for members. /help shows what you can do."))
+                handler(turn, rest)
+
+            return by_words
 
         return register
 

@@ -21,7 +21,6 @@ from core.errors import Refusal
 from core.leads import leads
 from core.leads.leads import Quest
 from core.learning import switches
-from core.people.roles import Role
 from core.schedule import grammar
 from core.schedule.timing import moment_text
 from core.watch.spec import Spec, Test, Wish
@@ -113,8 +112,6 @@ def _command(turn: Turn, rest: str) -> None:
     r"(?:(?:show|list)(?: me)? )?my leads|what are you (?:checking(?: back)?|following up) on(?: for me)?"
 )
 def _by_words(turn: Turn) -> None:
-    if turn.person.role == Role.GUEST:
-        raise Refusal("I check back on things only for members.")
     _command(turn, "")
 
 

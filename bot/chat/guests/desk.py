@@ -18,6 +18,7 @@ from models.people import Person
 
 capability = Capability()
 _MOST_SHOWN = 20
+_MOST_BUTTONS = 5
 _USAGE = """\
 /guests open whatsapp (or open whatsapp and an agent; or close)
 /guests staff (in the chat that should get guests who ask for a person)
@@ -121,11 +122,15 @@ def _release(turn: Turn, who: str) -> None:
     if len(meant) == 1:
         handover.release(turn, meant[0].id)
     else:
-        turn.say("Which guest?", _release_menu(meant))
+        turn.say(
+            "Which guest?" + " For another, add their name or id." * (len(meant) > _MOST_BUTTONS), _release_menu(meant)
+        )
 
 
 def _release_menu(waiting: list[Person], *more: Button) -> Face:
-    buttons = [button(f"Release {naming.id_of(one)}", "guests.release", guest=one.id).kept() for one in waiting[:5]]
+    buttons = [
+        button(f"Release {naming.id_of(one)}", "guests.release", guest=one.id).kept() for one in waiting[:_MOST_BUTTONS]
+    ]
     return menu("guests", [*buttons, *more], "guests")
 
 

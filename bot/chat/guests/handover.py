@@ -10,6 +10,7 @@ from bot.chat.guests import naming
 from bot.chat.handoff import Deferred
 from bot.chat.tasks import drafting, setting
 from bot.chat.turn import Turn, name_of, quoted
+from channels.markup import render
 from core.agent import agents, history
 from core.agent.claims import Fact
 from core.agent.tools import Result
@@ -53,7 +54,10 @@ def _command(turn: Turn, _: str) -> None:
         said = [(one["role"], one["content"]) for one in past if one["role"] != "tool" and one["content"]][-_RECENT:]
         said += [("user", turn.said.text)] if turn.said else []
         lines = [
-            f"- {'Guest' if who == 'user' else 'Agent'}: {quoted(without_heading(text), 300)}" for who, text in said
+            f"- Guest: {quoted(without_heading(text), 300)}"
+            if who == "user"
+            else f"- Agent: {quoted(render(text).text, 300)}"
+            for who, text in said
         ]
         reply = f"/guests reply {escape(naming.id_of(turn.person))} TEXT"
         _to_staff(turn, "\n".join(["asks for a person.", *lines, "", f"Replies to this go to them, as does {reply}"]))

@@ -36,7 +36,9 @@ def choose(turn: Turn, project: str) -> None:
 
 
 @capability.action("project.part")
-def show(turn: Turn, project: str, part: str, page: int = 1, removing: bool = False) -> None:
+def show(
+    turn: Turn, project: str, part: str, page: int = 1, removing: bool = False, undo: Button | None = None
+) -> None:
     """A list is shown, and for a text the new words are asked for."""
     found = projects.get(turn.caller, project)
     if not PARTS[part].most:
@@ -55,7 +57,7 @@ def show(turn: Turn, project: str, part: str, page: int = 1, removing: bool = Fa
         buttons += [button("Remove one", "project.part", page=page, removing=True, **here)] * bool(shown)
     buttons += [button("Add", "project.ask", **here)] * projects.is_live(found)
     buttons += paging.buttons("project.part", removing=removing, **here)
-    return wording.menu(turn, found, lines, *buttons, wording.back(found))
+    return wording.menu(turn, found, lines, *buttons, wording.back(found), undo=undo)
 
 
 @capability.action("project.ask")
@@ -106,8 +108,13 @@ def tick(turn: Turn, project: str, text: str, done: bool) -> None:
     """The checklist as it now stands is the receipt."""
     with projects.editing(projects.get(turn.caller, project), turn.now) as sheet:
         sheet.tick(text, done=done)
-    show(turn, project, "checklist", sheet.checklist.index(text) // SIZE + 1)
-    turn.only_looked = False
+    show(
+        turn,
+        project,
+        "checklist",
+        sheet.checklist.index(text) // SIZE + 1,
+        undo=wording.undo(projects.get(turn.caller, project)),
+    )
 
 
 @capability.action("project.undo")

@@ -59,10 +59,11 @@ def undo(project: Project) -> Button:
     return button(UNDO, "project.undo", project=project.id, revision=project.revision)
 
 
-def menu(turn: Turn, project: Project, lines: list[str], *buttons: Button) -> None:
-    """A card that only shows."""
-    turn.only_looked = True
-    turn.say("\n".join(lines), Face(projects.name_of(project), buttons, project.id, menu=True), about=turn.person)
+def menu(turn: Turn, project: Project, lines: list[str], *buttons: Button, undo: Button | None = None) -> None:
+    """A card that only shows, unless it has an Undo. Then a later look leaves it standing, as it does a receipt."""
+    turn.only_looked = undo is None
+    face = Face(projects.name_of(project), [*buttons, *filter(None, [undo])], project.id, menu=undo is None)
+    turn.say("\n".join(lines), face, about=turn.person)
 
 
 def receipt(turn: Turn, project: Project, lines: list[str], *buttons: Button) -> None:

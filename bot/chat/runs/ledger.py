@@ -37,7 +37,7 @@ def _command(turn: Turn, rest: str) -> None:
     r"(?:(?:show|list|open)(?: me)? )?(?:my |the )?(?:(?:recent |task )?runs|(?:task |run )?ledger)|how did my tasks go"
 )
 def _by_words(turn: Turn) -> None:
-    show(turn)
+    _command(turn, "")
 
 
 @capability.action("runs.page")
@@ -55,7 +55,7 @@ def show(turn: Turn, page: int = 1, origin: str | None = None) -> None:
     face = Face(
         "the runs", [*buttons, *view.buttons("runs.page", origin=origin)], f"runs:{turn.place.thread}", menu=True
     )
-    turn.say("\n\n".join([f"**Runs**{view.label}", *lines]), face)
+    turn.say("\n\n".join([f"**Ledger of runs**{view.label}", *lines]), face)
 
 
 @capability.action("runs.open")

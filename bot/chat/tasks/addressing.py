@@ -123,4 +123,7 @@ def _member_at(text: str, people: list[Person]) -> tuple[Person, int] | None:
 
 
 def _unknown(name: str) -> Refusal:
-    return Refusal(f"I don't know anyone here called “{shorten(name, 40)}”, so nothing was set. I remind only members.")
+    return Refusal(
+        f"I don't know anyone here called “{shorten(name, 40)}”, so nothing was set. "
+        "I remind only members who have written to me."
+    )

@@ -112,10 +112,16 @@ def _all(turn: Turn, verb: str, ids: list[str]) -> None:
 
 def apply(turn: Turn, verb: str, found: list[Task]) -> Button:
     """With no receipt. Returns the Undo for one."""
-    if verb == "delete":
-        undo = button(UNDO, "task.restore_all", states={task.id: task.state for task in found})
-    else:
-        undo = button(UNDO, "task.all", verb="resume" if verb == "pause" else "pause", ids=[task.id for task in found])
+    opposite = {"pause": "resume", "resume": "pause"}.get(verb)
+    match found:
+        case [task] if opposite:
+            undo = wording.undo(f"task.{opposite}", task)
+        case [task]:
+            undo = wording.undo("task.restore", task, state=task.state)
+        case _ if opposite:
+            undo = button(UNDO, "task.all", verb=opposite, ids=[task.id for task in found])
+        case _:
+            undo = button(UNDO, "task.restore_all", states={task.id: task.state for task in found})
     for task in found:
         _CHANGES[verb](turn.caller, task, turn.now)
     return undo
@@ -123,11 +129,9 @@ def apply(turn: Turn, verb: str, found: list[Task]) -> Button:
 
 @capability.action("task.restore_all")
 def _restore_all(turn: Turn, states: dict[str, str]) -> None:
-    if len(states) == 1:
-        return _restore(turn, *states.popitem())
     found = [control.restore(turn.caller, task, State(state), turn.now) for task, state in states.items()]
     undo = button(UNDO, "task.all", verb="delete", ids=list(states))
-    return turn.say(f"Restored {_how_many(found)}.", Face(_how_many(found), [undo]))
+    turn.say(f"Restored {_how_many(found)}.", Face(_how_many(found), [undo]))
 
 
 @capability.phrase(

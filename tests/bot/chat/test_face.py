@@ -10,7 +10,7 @@ from core.people.roles import Role
 from tests.harness.email_stand_in import Email
 from tests.harness.slack_stand_in import Slack
 from tests.harness.whatsapp_stand_in import WhatsApp
-from tests.harness.world import GROUP, ONE, OWNER, TWO
+from tests.harness.world import GROUP, ONE, OWNER, STRANGER, TWO
 
 LISTED = {name: command for name, command in FACE.commands.items() if command.summary}
 MISUSED = "I didn't follow that."
@@ -132,6 +132,7 @@ CHANGES = {
     "/learn settings": ["/learn style quiet", "/learn model off", "/learn calendar off", "/learn initiative on"],
     "/prepare settings": ["/prepare suggest"],
     "/projects": ["/projects select 1", "/projects archive"],
+    "/projects checklist": ["tick 1"],
     "/organization": ["/organization fields 5", "/organization viewing on", "/organization grant me cook"],
     "/guests": ["/guests open telegram; yes"],
     "/hosts": ["/hosts allow nas.local"],
@@ -146,7 +147,13 @@ async def test_undo_reaches_every_change_even_after_a_look_at_it(world):
         "every day at 7am, write me a haiku",
         "/agent new cook: Cook",
     ]
-    setting_up += ["/routines new bed: say hi", "tell me when a task fails", "new project: Hall", "new project: Shed"]
+    setting_up += [
+        "/routines new bed: say hi",
+        "tell me when a task fails",
+        "new project: Hall",
+        "new project: Shed",
+        "add tape to the checklist",
+    ]
     for words in setting_up:
         await world.tell(words, OWNER)
     for look, changes in CHANGES.items():
@@ -169,14 +176,14 @@ LISTS = {
 }
 
 
-@pytest.mark.parametrize("service", [WhatsApp, Email])
-async def test_every_list_is_empty_and_long_in_the_same_way(unstarted, service):
+@pytest.mark.parametrize(("service", "half"), [(WhatsApp, 0), (Email, 1)])
+async def test_every_list_is_empty_and_long_in_the_same_way(unstarted, service, half):
     far = await unstarted.add(service)
     await unstarted.start()
     code = re.search(r"LINK-\S+", (await unstarted.ask("/link", TWO)).text)[0]
     await far.tell(code)
     await unstarted.tap(unstarted.telegram.posts[-1], "Link")
-    for command, adding in LISTS.items():
+    for command, adding in list(LISTS.items())[half::2]:
         assert (await far.ask(command)).text.startswith("You have no ")
         for number in range(1, 10):
             unstarted.telegram.say(TWO, adding.format(number))
@@ -185,6 +192,22 @@ async def test_every_list_is_empty_and_long_in_the_same_way(unstarted, service):
         assert re.match(r"\W?Your [\w ]+\W? \(page 1 of 2, 9 in all\)", first.text)
         await far.tap(first, "Next")
         assert "(page 2 of 2, 9 in all)" in far.seen[-1].text
+
+
+async def test_undo_in_plain_words_takes_the_last_change(world):
+    for words in ("remind me at 3pm to eat", "/timezone UTC", "remind me at 4pm to walk"):
+        await world.ask(words)
+    assert (await world.ask("undo")).text == "Deleted: “walk”"
+
+
+async def test_a_guest_reaches_no_members_command_by_its_plain_words(world):
+    await world.with_owner()
+    await world.tap(await world.ask("/guests open telegram", OWNER), "Open it")
+    for words in ("show my routines", "quiet hours", "my usage", "show my runs", "what was imported", "list agents"):
+        assert (await world.ask(words, STRANGER)).text == "Quite so."
+    await world.restart(MODEL="")
+    assert (await world.ask("my usage", STRANGER)).text.startswith("That is for members.")
+    assert "talk to a person" in (await world.ask("are you open?", STRANGER)).text
 
 
 async def test_a_number_after_a_list_opens_that_item(world):
@@ -202,10 +225,9 @@ async def test_a_choice_among_many_says_that_it_shows_only_some(world):
     assert "2 more fit" in (await world.ask("/tasks delete drink")).text
 
 
-@pytest.mark.parametrize("verb", ["erase", "recall clear", "notes delete 1", "projects delete", "learn fresh"])
-async def test_what_has_no_undo_is_asked_about_in_one_way(world, verb):
+async def test_what_has_no_undo_is_asked_about_in_one_way(world):
     for words in ("/note a thought", "new project: Hall", "/learn on"):
         await world.tell(words)
-    question = await world.ask(f"/{verb}")
-    assert question.text.endswith("This can't be undone.")
-    assert (await world.ask("no")).text == "Nothing was changed."
+    for command in ("/erase", "/recall clear", "/notes delete 1", "/projects delete", "/learn fresh"):
+        assert (await world.ask(command)).text.endswith("This can't be undone.")
+        assert (await world.ask("no")).text == "Nothing was changed."

@@ -198,7 +198,7 @@ async def test_quiet_hours_are_set_in_plain_words(world):
     assert "from 0 to 20" in (await world.ask("/activity pings lots")).text
     await world.with_owner()
     await world.ask(f"/people role {ONE} guest", OWNER)
-    assert "only for members" in (await world.ask("show my leads")).text
+    assert (await world.ask("/leads")).text.startswith("/leads is for members")
 
 
 @pytest.mark.parametrize(

@@ -14,6 +14,7 @@ _NUMBERS = {"a": 1, "an": 1, "couple of": 2, "few": 3} | {
     word: number
     for number, word in enumerate("one two three four five six seven eight nine ten".split(), start=1)  # noqa: SIM905
 }
+_AS_MATCHED = str.maketrans("İıſ", "iis")  # a pattern that ignores case takes them so, and `lower` does not
 _YEARS_BACK = 20  # for a date without one
 _PARTS = {
     "MONTH": rf"(?P<month>{'|'.join(MONTHS)}|(?:{'|'.join(name[:3] for name in MONTHS)}|sept)\b\.?)",
@@ -38,6 +39,7 @@ class Period:
 
 
 def find(question: str, today: date) -> Period | None:
+    question = question.translate(_AS_MATCHED)
     for pattern, rule in _RULES:
         for match in pattern.finditer(question):
             try:

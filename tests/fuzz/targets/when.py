@@ -24,7 +24,7 @@ STARTS = [
     "remind me 0 9 * * 1-5 to stand up\n\n@daily",
     "what did I say since last summer, or a few weeks ago, about 3 March 2026?",
 ]
-FOUND = []
+FOUND = ["sıx days ago", "LAST WİNTER"]
 _MOMENTS = [
     datetime(2027, 1, 12, 10, tzinfo=ZoneInfo("UTC")),
     datetime(2027, 3, 28, 1, 59, 30, tzinfo=ZoneInfo("Europe/Berlin")),  # the clocks are about to go forward,

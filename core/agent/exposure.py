@@ -4,13 +4,12 @@ Such words can steer it. So it may then ask only for addresses that it can't hav
 give nothing away.
 """
 
-import hashlib
-import json
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from urllib.parse import unquote
 
+from core.agent import framing
 from core.agent.model import Json
 from core.agent.tools import Outside
 from core.agent.transcript import Transcript
@@ -20,8 +19,6 @@ from core.text import words_in
 MOST_FOLLOWED = 6  # which links are followed could itself spell something out, given enough of them
 REMOVED = "(link removed)"
 NOT_KEPT = "(Outside text, not kept.)"
-_BROUGHT = re.compile(r"^(?:Forwarded:$|<file-)", re.MULTILINE)
-_NOT_THEIRS = re.compile(r"^(?:> [^\n]*|<file-.*)", re.MULTILINE | re.DOTALL)
 _TAIL = r"""(?:[^\s<>"'`()\[\]]|\([^\s()]*+\)|\[[\w:]*+\])*+"""
 _ADDRESS = rf"\b(?:https?://|www\.){_TAIL}"
 _HOST = r"(?<![\w.@-])[\w-]++(?:\.[\w-]++)++"
@@ -59,7 +56,7 @@ class Exposure:
     @property
     def is_in_view(self) -> bool:
         """Whether outside text itself is in the prompt."""
-        return bool(self.readings or self.brought or _BROUGHT.search(self._earlier("user")))
+        return bool(self.readings or self.brought or framing.has_brought(self._earlier("user")))
 
     def are_own_words(self, text: str) -> bool:
         """Whether it has no word but those that the person has just used."""
@@ -105,17 +102,6 @@ class Exposure:
     def _earlier(self, role: str, opening: str = "") -> str:
         texts = (message["content"] for message in self.past if message["role"] == role)
         return " ".join(text for text in texts if text.startswith(opening))
-
-
-def own_words(message: str) -> str:
-    """Of an earlier message to the model, without what was quoted, forwarded or attached."""
-    return _NOT_THEIRS.sub("", message)
-
-
-def fenced(kind: str, name: str, text: str) -> str:
-    """The fence is one that the text can't hold, so nothing in it can pass for the person's words."""
-    fence = f"{kind}-{hashlib.sha256(text.encode(errors='replace')).hexdigest()[:8]}"
-    return f"<{fence} name={json.dumps(name, ensure_ascii=False)}>\n{text}\n</{fence}>"
 
 
 def _without_readings(transcript: Transcript, note: str = "") -> list[Json]:

@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field
 from datetime import datetime
 
-from core.agent.exposure import fenced
+from core.agent.framing import fenced
 from core.calendar import events
 from core.preparation import drafts, openings
 from core.preparation.openings import Kind

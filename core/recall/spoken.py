@@ -1,16 +1,11 @@
 """What of a model turn belongs in history: the person's own words, and a reply that is the agent's own."""
 
-import re
 from collections.abc import Sequence
 
+from core.agent import framing
 from core.agent.exposure import NOT_KEPT
 from core.agent.model import Json
 from core.recall.sources import TROTH
-
-# The heading with the time, and then other people's words.
-_NOT_THEIRS = re.compile(r"\A\[.*\]\n(?:In reply to:\n> .*\n|Forwarded:\n> .*\n(?!>))?")
-_FORWARD = re.compile(r"\A(?:Subject: .*\n)?Forwarded:\n> ")
-_NO_REPLY = "(The receipt was sent.)"
 
 
 def lines(messages: Sequence[Json], *, had_files: bool) -> list[list[str]]:
@@ -22,10 +17,10 @@ def lines(messages: Sequence[Json], *, had_files: bool) -> list[list[str]]:
     asked, *steps, answer = messages
     if any(call["function"]["name"] == "note" for step in steps for call in step.get("tool_calls", ())):
         return []
-    words, reply = _NOT_THEIRS.sub("", asked["content"], count=1).strip(), answer["content"]
-    if _FORWARD.match(words):
+    words, reply = framing.written_in(asked["content"]), answer["content"]
+    if words is None:
         return []
     has_read = any(step["role"] == "tool" and step["content"].startswith(NOT_KEPT) for step in steps)
-    is_borrowed = had_files or has_read or "]\nForwarded:\n" in asked["content"]
-    found = [["", words], [TROTH, "" if is_borrowed or reply == _NO_REPLY else reply]]
+    is_borrowed = had_files or has_read or framing.opens_with_forward(asked["content"])
+    found = [["", words], [TROTH, "" if is_borrowed or reply == framing.NO_REPLY else reply]]
     return [line for line in found if line[1]]

@@ -6,18 +6,18 @@ from collections.abc import Iterator
 from dataclasses import replace
 from typing import Any
 
+from core.agent import framing
 from core.agent.exposure import Exposure
 from core.skills import listings
 from core.skills.manifest import Json, Manifest, Tool
 
 _SMALL = 100  # a count or a page number, which nobody need have said
-_READING = re.compile(r'(?s)<(data-\w+) name="([\w-]+)">\n(.*?)\n</\1>')  # as `exposure.fenced` writes it
 
 
 def check(exposure: Exposure, manifest: Manifest, tool: Tool, arguments: Json) -> None:
     """A skill may also be sent its own words, such as an id that it has just listed: that gives nothing away."""
     prefix = listings.model_name(manifest, "")
-    own = [found[3] for found in _READING.finditer(exposure.private) if found[2].startswith(prefix)]
+    own = [text for name, text in framing.data_in(exposure.private) if name.startswith(prefix)]
     known = " ".join([exposure.public, *own, json.dumps(tool.schema, ensure_ascii=False)])
     texts = list(_texts(arguments))
     replace(exposure, public=known).check_words(" ".join(texts))

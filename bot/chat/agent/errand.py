@@ -6,7 +6,8 @@ from bot.chat.agent import approvals, brief
 from bot.chat.agent.brief import Brief
 from bot.chat.capability import Offer
 from bot.chat.turn import Turn
-from core.agent.exposure import Exposure, fenced
+from core.agent.exposure import Exposure
+from core.agent.framing import fenced
 from core.agent.loop import MOST_ACTIONS, MOST_ROUNDS, Halt, Loop, Outcome
 from core.agent.model import Json, KeyRefusedError, ModelError
 from core.agent.tools import Result, Tool

@@ -10,8 +10,8 @@ from bot.chat.handoff import Unanswered
 from bot.chat.learning import noticing, shortcuts, stating
 from bot.chat.memory import consenting
 from bot.chat.turn import Opened, Turn, quoted
-from core.agent import agents, history
-from core.agent.exposure import Exposure, fenced, own_words
+from core.agent import agents, framing, history
+from core.agent.exposure import Exposure
 from core.agent.loop import MOST_ACTIONS, MOST_ROUNDS, Halt, Loop, Outcome
 from core.agent.model import Json, ModelError, Reply, RequestRefusedError
 from core.agent.transcript import Transcript
@@ -65,17 +65,19 @@ class Talk:
         self._turn, self._ticket, self._unanswered, self._agent, self._model = turn, ticket, unanswered, agent.id, model
         past = history.recall(turn.caller, agent.id, turn.now)
         self._earlier = [
-            brief.without_heading(message["content"]) for message in reversed(past) if message["role"] == "user"
+            framing.without_heading(message["content"]) for message in reversed(past) if message["role"] == "user"
         ]
         self._last_reply = past[-1]["content"] if past else ""
         # A few words in answer to the model's question ("yes please", "at five") carry on the request before them.
         follows_on = len(said.text.split()) <= 5 and "?" in self._last_reply
-        asked = f"{own_words(self._earlier[0])}\n{turn.words}" if follows_on and turn.words else turn.words
+        asked = f"{framing.own_words(self._earlier[0])}\n{turn.words}" if follows_on and turn.words else turn.words
         self._waiting = cards.open_question(buttons.within_reach(turn), turn.now)
         self._question = _word_question(turn, said, self._waiting)
         transcript = Transcript(ticket.recorded() if ticket.row.attempts > 1 else [])
         self._opened = turn.opened or Opened()
-        self._files = "".join(f"\n\n{fenced('file', shorten(name, 80), text)}" for name, text in self._opened.texts)
+        self._files = "".join(
+            f"\n\n{framing.fenced('file', shorten(name, 80), text)}" for name, text in self._opened.texts
+        )
         brought = [said.quote.text if said.quote else "", said.text * said.forwarded, self._files]
         exposure = Exposure(asked, " ".join(filter(None, brought)) or "photo" * bool(self._opened.photos), past)
         self._brief = Brief(turn, agent, exposure, transcript, approvals.in_talk)
@@ -123,7 +125,7 @@ class Talk:
         if is_forgotten:
             return
         noticing.observe(turn, agent, transcript, self._brief.toolbox.find)
-        last_word = {"role": "assistant", "content": answer or "(The receipt was sent.)"}
+        last_word = {"role": "assistant", "content": answer or framing.NO_REPLY}
         history.remember(
             turn.caller,
             self._agent,
@@ -179,10 +181,5 @@ def _word_question(turn: Turn, said: Said, waiting: cards.Press | None) -> Json:
         notes.append("not all of which could be read")
     if waiting:
         notes.append(f"Troth is waiting for an answer about “{shorten(waiting.face.about, 100)}”")
-    quote = ""
-    if said.quote and said.quote.text:
-        words = _SECRET.sub("…", shorten(said.quote.text, _LONGEST_QUOTE))
-        quote = f"{'Forwarded' if said.quote.forwarded else 'In reply to'}:\n> {words}\n"
-    text = "Forwarded:\n> " + said.text.replace("\n", "\n> ") if said.forwarded else said.text
-    subject = f"Subject: {said.subject}\n" if said.subject else ""
-    return brief.with_heading(turn, f"{quote}{subject}{text}", *notes)
+    quote = _SECRET.sub("…", shorten(said.quote.text, _LONGEST_QUOTE)) if said.quote else ""
+    return brief.with_heading(turn, framing.body_of(said, quote), *notes)

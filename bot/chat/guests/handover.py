@@ -4,7 +4,6 @@ import re
 from collections.abc import Sequence
 
 from bot.chat import attachments
-from bot.chat.agent.brief import without_heading
 from bot.chat.capability import Capability, button
 from bot.chat.guests import naming
 from bot.chat.handoff import Deferred
@@ -13,6 +12,7 @@ from bot.chat.turn import Turn, name_of, quoted
 from channels.markup import render
 from core.agent import agents, history
 from core.agent.claims import Fact
+from core.agent.framing import without_heading
 from core.agent.tools import Result
 from core.delivery import cards, outbox
 from core.delivery.cards import Face

@@ -6,7 +6,7 @@ from bot.chat.projects import bench, criteria, editing, goals, managing, pointin
 from bot.chat.turn import Turn, quoted
 from core.agent import agents
 from core.agent.claims import Fact
-from core.agent.exposure import fenced
+from core.agent.framing import fenced
 from core.agent.tools import Outside, Result
 from core.delivery.cards import Button, Face
 from core.delivery.markdown import escape

@@ -7,7 +7,8 @@ from urllib.parse import quote, unquote
 import pytest
 from aiohttp import web
 
-from core.agent.exposure import Exposure, fenced
+from core.agent.exposure import Exposure
+from core.agent.framing import fenced
 from core.errors import Refusal
 from core.outside.fetcher import Fetcher
 from core.skills import answers, egress, reading, requests

@@ -5,12 +5,13 @@ from dataclasses import replace
 
 from bot.chat.capability import Capability, button
 from bot.chat.handoff import answering
-from bot.chat.turn import Turn, shorten
+from bot.chat.turn import Turn
 from core.delivery import cards
 from core.delivery.cards import Button, Face, Press
 from core.delivery.markdown import escape
 from core.errors import Refusal
 from core.people.roles import Role
+from core.text import shorten
 from models.delivery import Card
 
 UNDO = "Undo"

@@ -5,7 +5,7 @@ import re
 from bot.chat.buttons import UNDO, confirm, menu
 from bot.chat.capability import Capability, button, misused, more_in_help
 from bot.chat.paging import Page
-from bot.chat.turn import Turn, counted, first_word, quoted, shorten
+from bot.chat.turn import Turn, first_word, quoted
 from core.agent.claims import Fact
 from core.agent.tools import Result
 from core.delivery.cards import Button, Face
@@ -14,6 +14,7 @@ from core.errors import Refusal
 from core.schedule import routines, runs, steps
 from core.schedule.runs import Trigger
 from core.schedule.steps import Step
+from core.text import counted, shorten
 from models.schedule import Routine
 
 capability = Capability()

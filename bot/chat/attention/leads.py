@@ -9,7 +9,7 @@ from bot.chat.buttons import LEAVE, decline, within_reach
 from bot.chat.capability import Capability, Context, button, misused
 from bot.chat.learning import wording as learning_words
 from bot.chat.tasks import drafting, setting
-from bot.chat.turn import Turn, counted, first_word, quoted, shorten
+from bot.chat.turn import Turn, first_word, quoted
 from bot.chat.watches import setting as watching
 from core.agent.claims import Fact
 from core.agent.claims.subjects import subject
@@ -23,6 +23,7 @@ from core.leads.leads import Quest
 from core.learning import switches
 from core.schedule import grammar
 from core.schedule.timing import moment_text
+from core.text import counted, shorten
 from core.watch.spec import Spec, Test, Wish
 from models.agent import Agent
 from models.attention import Lead

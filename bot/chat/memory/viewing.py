@@ -9,7 +9,7 @@ from bot.chat.learning import pointing as learned
 from bot.chat.learning import wording as learned_words
 from bot.chat.memory import capturing, consenting, pointing, staff, wording
 from bot.chat.paging import Page
-from bot.chat.turn import Turn, counted, first_word, shorten
+from bot.chat.turn import Turn, first_word
 from core.agent import agents, history
 from core.delivery.cards import Button, Face
 from core.delivery.markdown import escape
@@ -21,6 +21,7 @@ from core.memory.fields import Field, Type
 from core.memory.values import Memory, Origin, Statement
 from core.people.roles import Role
 from core.schedule.timing import moment_text
+from core.text import counted, shorten
 
 capability = Capability()
 _MOST_EXPLAINED = 12

@@ -3,12 +3,13 @@
 from bot.chat.capability import Capability, button
 from bot.chat.paging import SIZE, Page
 from bot.chat.projects import asking, forms, wording
-from bot.chat.turn import Turn, quoted, shorten
+from bot.chat.turn import Turn, quoted
 from core.delivery.cards import Button
 from core.delivery.markdown import escape
 from core.errors import Refusal
 from core.projects import projects
 from core.projects.sheet import PARTS
+from core.text import shorten
 from models.projects import Project
 
 capability = Capability()

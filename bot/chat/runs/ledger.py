@@ -5,7 +5,7 @@ from datetime import timedelta
 from bot.chat import paging
 from bot.chat.agent import brief
 from bot.chat.capability import Capability, button, misused
-from bot.chat.turn import Turn, quoted, shorten
+from bot.chat.turn import Turn, quoted
 from channels.markup import render
 from core.agent import agents, history
 from core.delivery.cards import Face
@@ -14,6 +14,7 @@ from core.errors import Refusal
 from core.memory import schemas
 from core.schedule import outlook, runs
 from core.schedule.runs import Status
+from core.text import shorten
 from models.schedule import Run
 
 capability = Capability()

@@ -5,11 +5,12 @@ from bot.chat.capability import Capability, button
 from bot.chat.tasks import others, pointing, wording
 from bot.chat.tasks.drafting import PARSING
 from bot.chat.tasks.pointing import NAMED, THAT
-from bot.chat.turn import Turn, counted
+from bot.chat.turn import Turn
 from core.delivery.cards import Button, Face
 from core.errors import Refusal
 from core.schedule import control, insisting, tasks
 from core.schedule.tasks import State
+from core.text import counted
 from models.schedule import Task
 
 capability = Capability()

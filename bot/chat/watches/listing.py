@@ -3,7 +3,7 @@
 from bot.chat import paging
 from bot.chat.buttons import menu
 from bot.chat.capability import Capability, button, misused
-from bot.chat.turn import Turn, counted, first_word
+from bot.chat.turn import Turn, first_word
 from bot.chat.watches import changing, setting, wording
 from core.delivery import outbox
 from core.delivery.cards import Button, Face
@@ -12,6 +12,7 @@ from core.errors import Refusal
 from core.people import reach
 from core.people.roles import Role
 from core.redaction import without_secrets
+from core.text import counted
 from core.watch import finding, stored, webhook, words
 from core.watch.sources import heard
 from core.watch.stored import State

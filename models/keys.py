@@ -44,11 +44,11 @@ def cell_context(table: str, column: str, row_id: str) -> str:
 
 
 def wrap(master: MasterKey, key_id: str, secret: bytes) -> bytes:
-    return encrypt(AESGCM(master.derive("wrap")), secret, key_id)
+    return encrypt(master.wrapper, secret, key_id)
 
 
 def unwrap(master: MasterKey, key_id: str, wrapped: bytes) -> bytes:
-    return decrypt(AESGCM(master.derive("wrap")), wrapped, key_id)
+    return decrypt(master.wrapper, wrapped, key_id)
 
 
 def fits(master: MasterKey, key_id: str, wrapped: bytes) -> bool:

@@ -9,7 +9,10 @@ import hmac
 import os
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from functools import cached_property
 from pathlib import Path
+
+from cryptography.hazmat.primitives.ciphers.aead import AESGCM
 
 from models.files import StorageError, make_home, write_private
 
@@ -36,6 +39,11 @@ class MasterKey:
     def fingerprint(self) -> str:
         """Tells keys apart, and gives nothing of them away."""
         return self.derive("fingerprint")[:6].hex("-", 2)
+
+    @cached_property
+    def wrapper(self) -> AESGCM:
+        """For the keys of scopes."""
+        return AESGCM(self.derive("wrap"))
 
     def derive(self, use: str) -> bytes:
         return hmac.digest(self.secret, use.encode(), "sha256")

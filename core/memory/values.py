@@ -11,8 +11,9 @@ from core.errors import Refusal
 from core.memory import consent, quotes, reading, schemas
 from core.memory.fields import Field, Type
 from core.people.roles import Caller
+from core.signals import Signal
 from core.store import Topic, announce
-from core.sweeper import purge
+from core.sweeper import some
 from models.agent import Agent
 from models.keys import keyring
 from models.memory import Value
@@ -21,6 +22,7 @@ from models.prepared import Prepared
 
 KEY = "memory"  # the purpose of the key that seals them
 MOST_ITEMS = 100  # in a list; the oldest give way
+expiring = Signal[[Value]]()  # it is about to be deleted
 
 
 class Origin(StrEnum):
@@ -131,7 +133,10 @@ def after_merge(person: Person) -> None:
 
 
 def sweep(now: datetime) -> None:
-    purge(Value, Value.expires_at <= now)
+    rows = some(Value.select().where(Value.expires_at <= now))
+    for row in rows:
+        expiring.send(row)
+    quotes.delete_values(rows)
 
 
 def _store(person: Person, agent: Agent, field: Field, statement: Statement, said_at: datetime) -> Memory:
@@ -171,11 +176,6 @@ def _fits(field: Field, value: str) -> bool:
 
 def _same(one: str, other: str) -> bool:
     return one.casefold() == other.casefold()
-
-
-@Prepared
-def _expired(now: datetime) -> Query:
-    return Value.select().where(Value.expires_at <= now)
 
 
 @Prepared

@@ -7,13 +7,12 @@ from peewee import Query
 
 from core.agent import history as recent
 from core.errors import Refusal
-from core.memory import rights
+from core.memory import rights, values
 from core.people.roles import Caller
 from core.recall import choices, history, scrubbing
 from core.recall.cache import cache
 from core.recall.scrubbing import END_OF_TIME, LONG_AGO
 from core.schedule import upkeep
-from core.sweeper import some
 from models.agent import Exchange
 from models.memory import Value
 from models.people import Chat, Person
@@ -48,11 +47,9 @@ def clear(caller: Caller, now: datetime) -> None:
 def sweep(now: datetime) -> None:
     """An import expires all at once. It is out of every search from then on, and is deleted a part at a time."""
     history.remove(_expired.rows(now))
-    for value in some(Value.select().where(Value.expires_at <= now)):
-        _remove_source_of(value)
-        value.delete_instance()
 
 
+@values.expiring.connect
 def _remove_source_of(value: Value) -> None:
     """A detail is kept until a day that the person was told, so the message that gave it goes then too."""
     quote, at = re.compile(re.escape(value.content["quote"].strip("… ")), re.IGNORECASE), value.said_at

@@ -24,12 +24,12 @@ from bot.chat import (
 )
 from bot.chat import help as helping
 from bot.chat.agent import approvals
-from bot.chat.attention import activity, leads
+from bot.chat.attention import activity, leads, promising
 from bot.chat.capability import Capability
 from bot.chat.guests import desk, handover
 from bot.chat.learning import command as learning
 from bot.chat.learning import stating
-from bot.chat.memory import capturing, consenting, forgetting, staff, viewing
+from bot.chat.memory import capturing, consenting, correcting, forgetting, staff, viewing
 from bot.chat.memory import editing as field_editing
 from bot.chat.runs import ledger
 from bot.chat.tasks import agenda, changing, details, editing, firing, listing, moving, others, setting, tools
@@ -40,7 +40,7 @@ def menu() -> list[tuple[str, str]]:
     return [(name, FACE.commands[name].summary or "") for name in helping.NAMES]
 
 
-RIGHTS = Capability.of(viewing.capability, forgetting.capability)
+RIGHTS = Capability.of(viewing.capability, correcting.capability, forgetting.capability)
 FACE = Capability.of(
     handover.capability,  # first: what staff write to a guest may read like anything
     desk.capability,
@@ -49,6 +49,7 @@ FACE = Capability.of(
     agents.capability,  # and so may an agent's instructions
     projects.capability,  # and a project's description
     field_editing.capability,
+    promising.capability,
     leads.capability,  # before the rights: "forget about the tickets"
     learning.capability,  # and "forget that I like apples"
     RIGHTS,

@@ -1,13 +1,13 @@
-"""/memory: what is remembered of a person, how Troth knows it, and putting it right."""
+"""/memory: what is remembered of a person, and how Troth knows it."""
 
 import re
 
-from bot.chat.buttons import LEAVE, UNDO, backs_out, menu
+from bot.chat.buttons import menu
 from bot.chat.capability import Capability, button, misused
 from bot.chat.learning import about
 from bot.chat.learning import pointing as learned
 from bot.chat.learning import wording as learned_words
-from bot.chat.memory import capturing, consenting, pointing, staff, wording
+from bot.chat.memory import correcting, pointing, staff, wording
 from bot.chat.paging import Page
 from bot.chat.turn import Turn, first_word
 from core.agent import agents, history
@@ -16,12 +16,11 @@ from core.delivery.markdown import escape
 from core.errors import Refusal
 from core.learning import facts, switches
 from core.learning.facts import Fact
-from core.memory import access, consent, erasure, reading, rights, schemas, values
-from core.memory.fields import Field, Type
-from core.memory.values import Memory, Origin, Statement
+from core.memory import access, consent, erasure, rights, schemas, values
+from core.memory.values import Memory
 from core.people.roles import Role
 from core.schedule.timing import moment_text
-from core.text import counted, shorten
+from core.text import counted
 
 capability = Capability()
 _MOST_EXPLAINED = 12
@@ -44,7 +43,7 @@ def _command(turn: Turn, rest: str) -> None:
         case "why":
             _explain(turn, pointing.named(turn, rest), learned.named(turn, rest)) if rest else _explain_all(turn)
         case "correct" | "set" | "change" | "add":
-            if not _correct_as_typed(turn, rest, adds=verb in ("set", "add")):
+            if not correcting.as_typed(turn, rest, adds=verb in ("set", "add")):
                 raise Refusal(
                     "Name a field and its value, such as /memory correct home city: Porto. /memory lists them."
                 )
@@ -96,22 +95,6 @@ def _how_do_you_know(turn: Turn, what: str, personal: str) -> bool:
 @capability.phrase(r"who(?: has|'s)? (?:seen|saw|looked at|viewed|accessed) my (?:data|memory|information|details)")
 def _who_looked(turn: Turn) -> None:
     _command(turn, "access")
-
-
-@capability.phrase(r"(?:correct|change|update|fix|set) my (?P<rest>.+?(?: to|:) .+?)", longest=400)
-def _correct_by_words(turn: Turn, rest: str) -> bool:
-    return not turn.caller.in_group and _correct_as_typed(turn, rest, wholly_named=True)
-
-
-@capability.phrase(r"(?:add|put) (?P<items>.+?) (?:to|on|in) my (?:list of )?(?P<name>.+?)(?: list)?", longest=400)
-def _add_by_words(turn: Turn, items: str, name: str) -> bool:
-    if turn.caller.in_group or items.lower() in ("it", "that", "this", "them", "those", "these"):
-        return False
-    field = pointing.field_named(_offered(turn), name)
-    if field is None or field.type is not Type.LIST or not pointing.is_whole_name(field, name):
-        return False
-    _enter(turn, field, items.strip('"“”'))
-    return True
 
 
 def _show(turn: Turn) -> None:
@@ -207,99 +190,3 @@ def _show_looks(turn: Turn, page: int = 1) -> None:
     lines = [f"- {escape(look.viewer)}, {moment_text(look.at, turn.zone, turn.now)}" for look in looks[paging.rows]]
     text = "\n".join([f"**Who has looked at your memory**{paging.label}", *lines])
     turn.say(text, menu("the record", paging.buttons("memory.looks"), "looks"))
-
-
-def _correct_as_typed(turn: Turn, text: str, *, wholly_named: bool = False, adds: bool = False) -> bool:
-    """With `adds`, a value for a list is one more item."""
-    agent, offered = agents.current(turn.person), _offered(turn)
-    split = _name_and_value(text, [*offered, *(one.field for one in values.of(turn.caller, turn.now))])
-    if split is None:
-        return False
-    name, typed = split[1], split[2].strip(' "“”')
-    field, found = pointing.field_named(offered, name), pointing.named(turn, name)
-    if wholly_named and not pointing.is_whole_name(field or (found[0].field if found else None), name):
-        return False  # "change my appointment to Friday" is not about the field "Best time for appointments"
-    if len(found) > 1 and field is not None and field.type is not Type.LIST:
-        found = [one for one in found if one.agent == agent and one.field.key == field.key]
-    is_added = adds and pointing.is_whole_name(field, name)
-    if field and (not found or (field.type is Type.LIST and (is_added or len(_items(field, typed)) > 1))):
-        _enter(turn, field, typed)
-    elif len(found) == 1:
-        _correct(turn, typed, found[0].id)
-    elif found:
-        buttons = [button(shorten(one.shown, 30), "memory.correct", text=typed, memory=one.id) for one in found[:8]]
-        turn.say(
-            "Which one is to be corrected?", Face("memory", [*buttons, LEAVE], rights.subject(turn.person), asks=True)
-        )
-    return bool(found or field)
-
-
-def _name_and_value(text: str, fields: list[Field]) -> re.Match[str] | None:
-    """The longest name of a field and what follows it. Else "NAME: VALUE", "OLD ITEM to NEW ITEM" or "WORD VALUE"."""
-    names = sorted({name for one in fields for name in (one.label, one.key)}, key=len, reverse=True)
-    spellings = [r"[\s_]+".join(map(re.escape, re.split(r"[\s_]+", name))) for name in names]
-    forms = [rf"({one})(?:\s*[:=]| to\b| is\b|\s)\s*(.*)" for one in spellings]
-    forms += [r"(.+?)(?::| to | is |=)\s*(.+)", r"(\S+)\s+(.+)"]
-    found = next(filter(None, (re.fullmatch(f"(?is)(?:my )?{form}", text) for form in forms)), None)
-    is_only_a_name = any(re.fullmatch(f"(?i)(?:my )?{one}", text) for one in spellings)
-    return found if found and found[2] and not is_only_a_name else None
-
-
-def _offered(turn: Turn) -> list[Field]:
-    return list(consent.offered(schemas.in_force(agents.current(turn.person), turn.person)))
-
-
-def _items(field: Field, typed: str) -> list[str]:
-    """An option is one item, whatever is in its name."""
-    if field.type is not Type.LIST or typed.casefold() in map(str.casefold, field.options):
-        return [typed]
-    *first, last = re.split(r"\s*(?:[;\n]|,(?!\d))\s*", typed)
-    ending = re.split(r"(?i)(?:^| )and ", last, maxsplit=1) if first else [last]  # "rock and roll" alone is one
-    return [item for item in (*first, *ending) if item] or [typed]
-
-
-def _enter(turn: Turn, field: Field, typed: str) -> None:
-    agent = agents.current(turn.person)
-    if field in consent.allowed(turn.person, agent, schemas.in_force(agent, turn.person)):
-        items = {reading.value_of(field, item).casefold(): item for item in _items(field, typed)}.values()
-        statements = [
-            Statement(field.key, reading.value_of(field, item), item, turn.channel.title, Origin.ENTERED)
-            for item in items
-        ]
-        capturing.keep(turn, agent, statements, turn.now)
-    elif turn.person.memory_paused:
-        raise Refusal("Remembering is paused, so I haven't kept that. /resume starts it again.")
-    else:
-        turn.say("I haven't kept that, as you haven't agreed to it. If you do, tell me again.")
-        consenting.offer(turn, agent.id)
-
-
-@capability.action("memory.ask_value")
-def _ask_value(turn: Turn, memory: str) -> None:
-    found = values.get(turn.caller, memory, turn.now)
-    buttons = [button(option, "memory.correct", text=option, memory=memory) for option in found.field.options[:8]]
-    awaits = button("", "memory.answer", memory=memory)
-    turn.say(
-        f"What should {escape(found.field.label)} be?",
-        Face("memory", [*buttons, LEAVE], rights.subject(turn.person), asks=True, awaits=awaits),
-    )
-
-
-@capability.action("memory.answer")
-def _answer(turn: Turn, text: str, memory: str) -> bool:
-    """Only the very next message, and not a question, is taken for the value."""
-    if text.endswith("?") or (turn.answering and turn.answering.passed):
-        return False
-    if backs_out(text):
-        turn.say("Nothing was changed.")
-    else:
-        _correct(turn, text, memory)
-    return True
-
-
-@capability.action("memory.correct")
-def _correct(turn: Turn, text: str, memory: str) -> None:
-    old = values.get(turn.caller, memory, turn.now)
-    new = rights.correct(turn.caller, memory, text, turn.channel.title, turn.now)
-    undo = button(UNDO, "memory.correct", text=old.statement.value, memory=new.id)
-    turn.say(f"Corrected. {wording.line([new])}", Face("memory", [undo], rights.subject(turn.person, "kept")))

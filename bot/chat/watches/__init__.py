@@ -2,7 +2,7 @@
 
 from bot.chat.capability import Capability
 from bot.chat.turn import Install
-from bot.chat.watches import changing, listing, setting, tools
+from bot.chat.watches import changing, listing, phrases, setting, tools
 from bot.chat.watches.voice import Voice
 from core.watch import Watcher, upkeep
 from core.watch.sources.source import Means
@@ -16,6 +16,7 @@ def _watcher(install: Install) -> Watcher:
 capability = Capability.of(
     listing.capability,
     changing.capability,
+    phrases.capability,
     setting.capability,
     tools.capability,
     Capability(workers=[_watcher], sweeps=[upkeep.sweep]),

@@ -6,12 +6,9 @@ from typing import Any
 
 from bot.chat.buttons import LEAVE, UNDO, pick
 from bot.chat.capability import Capability, button
-from bot.chat.handoff import Unanswered
 from bot.chat.turn import Turn
 from bot.chat.watches import wording
-from core.delivery import cards
 from core.delivery.cards import Button, Face
-from core.delivery.markdown import prose
 from core.errors import Refusal
 from core.text import counted, shorten
 from core.watch import changing, errands, finding, making, spans, stored, webhook
@@ -28,14 +25,8 @@ VERBS = dict.fromkeys(["cancel", "delete", "remove", "scrap", "stop", "end"], "d
     "extend": "extend",
     "renew": "extend",
 }
+VERB = f"(?P<verb>{'|'.join(VERBS)})"
 EDITS = "every 5 minutes, until Friday, for 2 weeks, or by email"
-_VERB = f"(?P<verb>{'|'.join(VERBS)})"
-_NOUN = r"(?:watch|watcher|monitor)"
-_THAT = rf"(?:that|this|it)(?: one| {_NOUN})?|(?:the|my)(?: last)? {_NOUN}"
-_WHICH = (
-    rf"(?:(?P<that>{_THAT})|(?:(?:my|the) )?(?:{_NOUN} (?:on |for |number )?(?P<after>.+?)|(?P<before>.+?) {_NOUN}))"
-)
-_DELIVERY = r"(?:(?:by|via|on|to) (?:e-?mail|slack|telegram|whatsapp|terminal|all channels)|everywhere|as usual)"
 
 
 def own(turn: Turn, watch: str) -> Watch:
@@ -161,7 +152,7 @@ def not_found(name: str) -> str:
     return f"I found no watch like “{shorten(name, 60)}”, so nothing was changed. /watches lists them."
 
 
-@capability.phrase(rf"{_VERB} (?:all(?: of)?(?: my| the| our)? (?:watches|monitors)|watching everything)")
+@capability.phrase(rf"{VERB} (?:all(?: of)?(?: my| the| our)? (?:watches|monitors)|watching everything)")
 def act_on_all(turn: Turn, verb: str) -> None:
     action, found = VERBS[verb.lower()], finding.listed(turn.caller)
     if not found:
@@ -221,66 +212,4 @@ def done(verb: str) -> str:
 
 
 def how_many(count: int) -> str:
-    return counted(count, "watch").replace("watchs", "watches")
-
-
-@capability.phrase(
-    r"(?:(?:you can )?(?:stop|quit)|(?P<pause>pause)|(?P<resume>resume)) (?:watching|monitoring|tracking|following)"
-    r"(?: (?:(?P<that>it|that|this)|(?P<name>.+)))?"
-    r"|(?:unwatch|(?:don't|no need to) watch) (?P<other>.+?)(?: any ?more)?",
-    longest=2_200,
-)
-def _stop_watching(turn: Turn, pause: str, resume: str, that: str, name: str, other: str) -> bool:
-    action, every_one = (pause or resume or "delete").lower(), finding.listed(turn.caller)
-    if not every_one:
-        return False
-    found = _named(turn, name or other) if name or other else _that(turn) or every_one
-    act_on(turn, action, found)
-    return True
-
-
-@capability.phrase(rf"{_VERB} {_WHICH}(?: (?P<change>(?:for|by|until|till) .+))?|(?:scratch|forget) (?P<it>that|it)")
-def _by_verb(turn: Turn, verb: str, change: str, it: str, **which: str) -> bool:
-    action = VERBS.get(verb.lower(), "delete")
-    found = _meant(turn, **which | ({"that": it} if it else {}))
-    if not found or (change and action != "extend"):
-        return False
-    action, args = edit(change, turn) if change else (action, {})
-    act_on(turn, action, found, **args)
-    return True
-
-
-@capability.phrase(rf"(?:check|run|poll|make) {_WHICH} (?P<change>{spans.CADENCE})")
-@capability.phrase(
-    rf"(?:send|deliver) (?:the alerts (?:of|for|from) )?{_WHICH}(?:'s alerts| alerts)? (?P<change>{_DELIVERY})"
-)
-def _edit_by_words(turn: Turn, change: str, **which: str) -> bool:
-    if found := _meant(turn, **which):
-        action, args = edit(change, turn)
-        act_on(turn, action, found, **args)
-    return bool(found)
-
-
-def _meant(turn: Turn, that: str, after: str, before: str) -> list[Watch]:
-    """Nothing, if the words may well be about something other than a watch."""
-    if not that:
-        return finding.by_name(turn.caller, after or before) or (
-            _named(turn, after) if after.strip("#").isdecimal() else []
-        )
-    return _that(turn) or (finding.listed(turn.caller) if re.search(_NOUN, that, re.IGNORECASE) else [])
-
-
-def _that(turn: Turn) -> list[Watch]:
-    """The watch of the card that was replied to, or of the one just above."""
-    card = turn.replied_to or next(iter(cards.latest(turn.follows_on, turn.person, turn.asked_at)), None)
-    if card is None or (turn.replied_to is None and (card.passed or (turn.said and turn.said.quote))):
-        return []
-    watch = finding.find(turn.caller, (card.subject or "").partition(":")[0])
-    return [watch] if watch else []
-
-
-def _named(turn: Turn, name: str) -> list[Watch]:
-    """If no watch fits, the model may know better."""
-    if found := finding.by_name(turn.caller, name):
-        return found
-    raise Unanswered(lambda turn: turn.say(prose(not_found(name))), wants_action=True)
+    return counted(count, "watch", "watches")

@@ -19,7 +19,7 @@ from core.delivery.messages import Said
 NO_REPLY = "(The receipt was sent.)"  # in history, for a turn whose model had nothing to add
 _HEADING = re.compile(r"\A\[\w+ \d{4}-\d\d-\d\d \d\d:\d\d [^\n]*?\]\s*")
 _HEADING_AND_QUOTE = re.compile(r"\A\[.*\]\n(?:In reply to:\n> .*\n|Forwarded:\n> .*\n(?!>))?")
-_FORWARD = re.compile(r"\A(?:Subject: .*\n)?Forwarded:\n> ")
+_FORWARD = re.compile(r"\A(?:Subject: .*\n)?Forwarded:\n>")
 _BROUGHT = re.compile(r"^(?:Forwarded:$|<file-)", re.MULTILINE)
 _QUOTES_AND_FILES = re.compile(r"^(?:> [^\n]*|<file-.*)", re.MULTILINE | re.DOTALL)
 _DATA = re.compile(r'(?s)<(data-\w+) name="([\w-]+)">\n(.*?)\n</\1>')

@@ -95,6 +95,7 @@ def test_an_excerpt_is_where_the_words_are():
         ("Forwarded:\n> theirs\nsee this", [], False, ["see this"]),
         ("Forwarded:\n> theirs\n> too", [], False, []),
         ("Forwarded:\n> theirs", [], False, []),
+        ("Forwarded:\n> ", [], False, []),
         ("In reply to:\n> one\nSubject: Fwd\nForwarded:\n> theirs", [], False, []),
         ("read it", [], True, ["read it"]),
         ("news?", [{"role": "tool", "content": NOT_KEPT}], False, ["news?"]),

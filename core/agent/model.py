@@ -88,7 +88,9 @@ class Reply:
 
     @property
     def text(self) -> str:
-        return _THINKING.sub("", "".join(self._pieces)).strip()
+        """A server may cut a surrogate pair between two chunks, or end on half of one."""
+        whole = "".join(self._pieces).encode("utf-16", "surrogatepass").decode("utf-16", "replace")
+        return _THINKING.sub("", whole).strip()
 
     @property
     def message(self) -> Json:

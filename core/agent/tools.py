@@ -7,6 +7,7 @@ from enum import StrEnum
 
 from core.agent.claims import Fact
 from core.agent.model import Json
+from core.delivery.messages import clean
 from core.errors import Refusal
 
 
@@ -45,7 +46,7 @@ class Tool:
                 continue
             if type(value) not in (str, int, float) or not str(value).strip():
                 raise Refusal(f"{name} is required, as a string.")
-            arguments[name] = str(value).strip()
+            arguments[name] = clean(str(value)).strip()
         return arguments
 
 

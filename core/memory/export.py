@@ -32,7 +32,8 @@ async def copy_for(store: Store, caller: Caller, now: datetime) -> File:
             layers[layer.title] += some
     whole = {"exported_at": now} | dict(sorted(layers.items(), key=lambda layer: not layer[1]))  # the empty ones last
     text = await asyncio.to_thread(json.dumps, whole, default=datetime.isoformat, ensure_ascii=False, indent=2)
-    return File(f"troth-{now:%Y-%m-%d}.json", "application/json", text.encode())
+    data = text.encode(errors="backslashreplace")  # half a character, as a watched source may send, is spelt as JSON's
+    return File(f"troth-{now:%Y-%m-%d}.json", "application/json", data)
 
 
 def require_current(asked_by: Person, now_is: Person) -> None:

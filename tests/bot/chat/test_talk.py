@@ -246,3 +246,11 @@ async def test_an_endless_answer_is_cut(world):
     posts = await world.tell("go on")
     assert posts[-1].text.endswith("The answer was cut short.")
     assert len(posts) <= 10
+
+
+async def test_half_a_character_from_the_model_spoils_nothing_that_is_kept(world):
+    world.model.script += [["Fine \ud83d", "\ude00 and \ud83d"], call("set_reminder", text="a\ud800\0", when="at 3pm")]
+    assert (await world.ask("how are you")).text == "Fine 😀 and \ufffd"
+    await world.tell(ODD)
+    exported = json.loads((await world.ask("/export")).file.data)
+    assert [one["title"] for one in exported["reminders_and_tasks"]] == ["a\ufffd\ufffd"]

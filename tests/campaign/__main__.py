@@ -4,6 +4,7 @@ import argparse
 import asyncio
 import contextlib
 import logging
+import signal
 import sys
 import tempfile
 from pathlib import Path
@@ -27,6 +28,7 @@ options = parser.parse_args()
 if options.workers < 1 or (options.workers > 1 and not options.postgresql):
     parser.error("--workers is 1, or more with --postgresql")
 
+signal.signal(signal.SIGTERM, signal.default_int_handler)  # so that its processes and its server are stopped too
 logging.getLogger("mail.log").setLevel(logging.ERROR)  # aiosmtpd warns itself at every sign-in
 size = (campaign.SHORT if options.short else campaign.FULL).scaled(options.scale)
 with (

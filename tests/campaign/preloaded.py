@@ -12,5 +12,7 @@ for module in (
 ):
     with contextlib.suppress(ImportError):  # a library that has moved its parts only makes each start slower
         importlib.import_module(module)
-importlib.import_module("aiogram.types").Update.model_rebuild()
+aiogram = importlib.import_module("aiogram")  # only now, so that Troth has imported it its own quick way
+for model in (aiogram.types.Update, aiogram.methods.SendMessage):
+    model.model_rebuild()
 gc.freeze()

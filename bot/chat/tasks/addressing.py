@@ -112,8 +112,9 @@ def _guest_at(turn: Turn, text: str) -> tuple[Person, int] | None:
 
 def _member_at(text: str, people: list[Person]) -> tuple[Person, int] | None:
     for words in (None, 1):  # the whole name, then the first
-        names = [(one, re.escape(" ".join(one.name.split()[:words]))) for one in people]
-        found = [(one, hit.end()) for one, name in names if (hit := re.match(name + _GOES_ON, text, re.IGNORECASE))]
+        names = [(one, " ".join(one.name.split()[:words])) for one in people]
+        opening = [(one, len(name)) for one, name in names if text[: len(name)].casefold() == name.casefold()]
+        found = [(one, end) for one, end in opening if re.match(_GOES_ON, text[end:], re.IGNORECASE)]
         if len(found) > 1:
             choices = " or ".join(one.name for one, _ in found)
             raise Refusal(f"That could be {choices}, so nothing was set. Use the whole name.")

@@ -60,6 +60,10 @@ class Engine(Database):
         """A transaction that has the database to itself, or with `beside` keeps out only those that need that."""
         raise NotImplementedError
 
+    def is_own_trouble(self, error: Exception) -> bool:
+        """Whether the database failed, as on a full disk, and not what it was asked to do."""
+        return isinstance(error, OperationalError)
+
     def lock(self, scopes: list[str], *, wait: bool) -> None:
         """Hold these until the transaction ends."""
 
@@ -86,6 +90,13 @@ class Sqlite(Engine, SqliteDatabase):
         self.pragma("synchronous", "full" if durable else "normal")
         with self.atomic():
             yield
+
+    def is_own_trouble(self, error: Exception) -> bool:
+        """A plain SQLITE_ERROR is for a statement that it will never take, or for undoing what a full disk undid."""
+        link: BaseException | None = error
+        while link is not None and getattr(link, "sqlite_errorname", "SQLITE_ERROR") == "SQLITE_ERROR":
+            link = link.__context__
+        return link is not None and super().is_own_trouble(error)
 
     def scrub(self) -> None:
         """It would wait for a reader, such as a backup, and every turn with it. So that is left to the next sweep."""

@@ -21,9 +21,11 @@ from core.delivery.channel import Channel
 from core.delivery.lanes import Q
 from core.store import Store
 from core.worker import RETRY, Worker
+from models.base import database
 
 log = logging.getLogger(__name__)
 T = TypeVar("T")
+_MOST_COUNTED = 4  # of the attempts that the database spoiled
 _HELPING = 16  # rows claimed at a time from a shared queue, so that a burst goes to whoever comes back soonest
 
 
@@ -141,18 +143,25 @@ class LaneWorker(Worker, Generic[Q, T]):
             await self.work(row, content)
         except lanes.LeaseLostError:
             log.info("a row was taken away")
-        except Exception:
+        except Exception as error:
             log.exception("work on a row could not be recorded, and will be tried again")
             self.failures += 1
-            await self._give_back(row)
+            await self._give_back(row, error)
         finally:
             del self.running[row.id], self._in_hand[row.id]
             if self._more_waiting:
                 self.wake()
 
-    async def _give_back(self, row: Q) -> None:
+    async def _give_back(self, claimed: Q, error: Exception) -> None:
+        def postpone() -> None:
+            row, wait = lanes.hold(claimed), RETRY
+            if database.is_own_trouble(error):  # no reason ever to give up on the row, but each try may cost
+                row.attempts = min(row.attempts, _MOST_COUNTED)
+                wait *= 2 ** (row.attempts - 1)
+            lanes.postpone(row, self.clock.now() + wait)
+
         try:
-            await self.store.run(lambda: lanes.postpone(lanes.hold(row), self.clock.now() + RETRY))
+            await self.store.run(postpone)
         except Exception:
             log.warning("a row waits until the database can be written")
             self._has_strays = True

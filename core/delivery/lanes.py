@@ -122,13 +122,13 @@ def release(table: type[Queued], now: datetime, living: Collection[str]) -> None
 
 
 def release_own(table: type[Queued], now: datetime, in_hand: Collection[str]) -> None:
-    """Free this process's claims on all rows but these."""
-    _free(table, now, _claimed_by(table, database.process), table.id.not_in(in_hand))
+    """Free this process's claims on all rows but these. The database is why they were left, so they count as one try."""
+    _free(table, now, _claimed_by(table, database.process), table.id.not_in(in_hand), attempts=1)
 
 
-def _free(table: type[Queued], now: datetime, *conditions: Any) -> None:
+def _free(table: type[Queued], now: datetime, *conditions: Any, **changes: Any) -> None:
     claimed = (table.state == PENDING) & table.claim.is_null(False)
-    if table.update(claim=None, ready_at=now).where(claimed, *conditions).execute():
+    if table.update(claim=None, ready_at=now, **changes).where(claimed, *conditions).execute():
         announce(_TOPICS[table])
 
 

@@ -8,6 +8,7 @@ import pytest
 from aiohttp import web
 from peewee import OperationalError
 
+from bot.chat import door
 from core.delivery import bookmarks, dispatcher
 from core.delivery.pacing import Limit, Pace
 from models.base import database
@@ -251,6 +252,28 @@ async def test_with_a_full_disk_nothing_is_acknowledged_and_nothing_is_lost(worl
     assert (await health(world))[0] == 503
     await world.troth.store.run(lambda: database.pragma("max_page_count", 10**6))
     assert texts(await world.advance(minutes=1)) == ["Quite so."]
+
+
+@only_sqlite
+async def test_a_disk_with_room_for_a_message_but_not_for_its_turn_does_not_get_it_set_aside(world):
+    await world.ask("hello")
+    release = world.model.hang()
+    world.model.otherwise = world.model.script[0][1] = "word " * 800
+    world.telegram.say(ONE, "go on")
+    await until(lambda: world.model.hanging)
+    await world.troth.store.run(lambda: database.pragma("max_page_count", 1))
+    release.set()
+    await world.settle()
+    assert await world.advance(minutes=2) == []
+    await world.troth.store.run(lambda: database.pragma("max_page_count", 10**6))
+    assert texts(await world.advance(minutes=1))[0].startswith("word word")
+
+
+async def test_a_statement_that_the_database_will_never_take_gets_its_message_set_aside(world, monkeypatch):
+    monkeypatch.setattr(door, "let_in", lambda *_: database.execute_sql("SELECT nothing FROM nowhere"))
+    await world.tell("hello")
+    await world.advance(minutes=2)
+    assert world.sql("SELECT state FROM inbox") == [("parked",)]
 
 
 async def test_a_database_that_fails_during_a_start_is_named_as_the_cause(unstarted, monkeypatch):

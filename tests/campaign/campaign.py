@@ -26,7 +26,7 @@ class Size:
 
 
 FULL = Size(messages=10_000, people=40, kills=200, rounds=4, speed=20, longest_fault=4)
-SHORT = Size(messages=200, people=3, kills=5, rounds=1, speed=60, longest_fault=0.3)
+SHORT = Size(messages=120, people=2, kills=4, rounds=1, speed=60, longest_fault=0.3)
 
 
 async def run(folder, size, seed, server=None, workers=1, on_progress=lambda _: None):

@@ -122,7 +122,7 @@ def release(table: type[Queued], now: datetime, living: Collection[str]) -> None
 
 
 def release_own(table: type[Queued], now: datetime, in_hand: Collection[str]) -> None:
-    """Free this process's claims on all rows but these. The database is why they were left, so they count as one try."""
+    """Free this process's claims on all rows but these. The database left them so, and they count as one try."""
     _free(table, now, _claimed_by(table, database.process), table.id.not_in(in_hand), attempts=1)
 
 

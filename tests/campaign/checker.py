@@ -166,7 +166,8 @@ class _Audit:
         """A chat has one send in flight at a time: the last before a cut. The first line after it tells which."""
         until = self._next[id(line)].at
         cuts = [cut for cut in self._record.cuts if cut.channel in (None, self._conversation.channel)]
-        return next((cut for cut in cuts if cut.began <= until and line.at <= cut.ended), None)
+        between = [cut for cut in cuts if cut.began <= until and line.at <= cut.ended]
+        return min(between, key=lambda cut: cut.ended - cut.began, default=None)  # a kill, before the outage around it
 
     def _breach(self, kind, what):
         self._verdict.breaches.append((kind, self._conversation, what))

@@ -29,8 +29,7 @@ from core.people import accounts, admission, reach
 from core.people.roles import Caller
 from core.schedule.planner import Planner
 from core.store import Store, savepoint
-from core.text import counted as counted
-from core.text import shorten as shorten
+from core.text import shorten
 from core.worker import Crew
 from models.delivery import Card
 from models.people import Person

@@ -13,6 +13,7 @@ from pypdf.generic import DictionaryObject, NameObject
 from core.attachments import causes
 from core.attachments.plain import tidy
 from core.errors import Refusal
+from core.text import listed
 
 _MOST_FAILURES = 3  # a map on one page need not cost the rest, but a file of such pages is refused quickly
 _MOST_NAMED = 8
@@ -131,5 +132,4 @@ def _left_out(reading: _Reading, cut_at: int | None) -> Iterator[str]:
 def _named(pages: Sequence[int]) -> str:
     if len(pages) > _MOST_NAMED:
         return f"{len(pages)} of its pages"
-    *others, last = map(str, pages)
-    return f"pages {', '.join(others)} and {last}" if others else f"page {last}"
+    return f"{'pages' if len(pages) > 1 else 'page'} {listed(map(str, pages))}"

@@ -3,8 +3,6 @@
 import re
 from dataclasses import asdict, replace
 from datetime import datetime, timedelta
-from itertools import pairwise
-from typing import Any
 
 from core.memory import rights
 from core.projects import projects, sessions
@@ -32,10 +30,7 @@ def _after_merge(owner: Person | Chat, now: datetime) -> None:
     for second in list(generals)[1:]:  # it may have notes and files of its own
         second.change(is_general=False, sheet=second.sheet | {"name": f"{projects.GENERAL} (linked account)"})
     for table in (Project, Goal):
-        rows: list[Any] = list(table.select().where(table.person == owner).order_by(table.number, table.changed_at))
-        clashing = [row for before, row in pairwise(rows) if row.number == before.number]
-        for number, row in enumerate(clashing, start=rows[-1].number + 1 if rows else 1):
-            row.change(number=number)
+        upkeep.renumber(table, owner)
     projects.changed.send(owner, now)
 
 

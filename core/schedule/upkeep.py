@@ -1,6 +1,8 @@
 """Keeping the table of tasks in order."""
 
 from datetime import datetime, timedelta
+from itertools import pairwise
+from typing import Any
 
 from cryptography.exceptions import InvalidTag
 
@@ -26,7 +28,7 @@ renewed = Signal[[Chat, Chat]]()  # the first chat is about to be erased, and th
 
 def after_merge(owner: Person | Chat, now: datetime) -> None:
     """Two people, or two records of a group, have become one. Sort out what now clashes."""
-    _renumber(owner)
+    renumber(Task, owner)
     for serial, run in enumerate(list(Run.select().where(owned_by(Run, owner)).order_by(Run.created_at)), start=1):
         run.change(serial=serial)
     if isinstance(owner, Person):
@@ -60,15 +62,12 @@ def renew_chat(old: Chat, person: Person, now: datetime) -> None:
     chats.erase(old)
 
 
-def _renumber(owner: Person | Chat) -> None:
-    both = list(Task.select().where(owned_by(Task, owner)).order_by(Task.number, Task.changed_at))
-    highest, previous = both[-1].number if both else 0, None
-    for task in both:
-        if task.number == previous:
-            highest += 1
-            task.change(number=highest)
-        else:
-            previous = task.number
+def renumber(table: Any, owner: Person | Chat) -> None:
+    """Of an owner's rows that share a number, the one that was changed first keeps it."""
+    rows = list(table.select().where(owned_by(table, owner)).order_by(table.number, table.changed_at))
+    clashing = [row for before, row in pairwise(rows) if row.number == before.number]
+    for number, row in enumerate(clashing, start=rows[-1].number + 1 if rows else 1):
+        row.change(number=number)
 
 
 def set_aside_damaged(chat: Chat) -> list[Task]:

@@ -6,7 +6,7 @@ from core.delivery import outbox
 from core.delivery.channel import Channels
 from core.memory import erasure
 from core.people import admission
-from core.people.roles import Role, owned_by
+from core.people.roles import Role
 from core.schedule import upkeep as schedules
 from core.store import Topic, announce
 from core.watch import errands, sources
@@ -49,14 +49,7 @@ def sweep(now: datetime) -> None:
 
 @schedules.merged.connect
 def _renumber(owner: Person | Chat, _: datetime) -> None:
-    both = list(Watch.select().where(owned_by(Watch, owner)).order_by(Watch.number, Watch.changed_at))
-    highest, previous = both[-1].number if both else 0, None
-    for watch in both:
-        if watch.number == previous:
-            highest += 1
-            watch.change(number=highest)
-        else:
-            previous = watch.number
+    schedules.renumber(Watch, owner)
 
 
 @schedules.left.connect

@@ -4,10 +4,11 @@ import re
 
 from bot import connectors
 from bot.chat.guests import naming
-from bot.chat.turn import Turn, shorten
+from bot.chat.turn import Turn
 from core.errors import Refusal
 from core.people import admission, guests, reach
 from core.schedule import grammar, holds
+from core.text import shorten
 from models.people import Person
 
 ONE_AT_A_TIME = "I can't tell which of those is for whom, so nothing was set. Send a message for each person."

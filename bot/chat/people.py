@@ -2,9 +2,11 @@
 
 from collections.abc import Sequence
 from datetime import datetime
+from functools import partial
 
 from bot.chat.buttons import UNDO, confirm, menu
 from bot.chat.capability import Capability, button, misused, more_in_help
+from bot.chat.handoff import Deferred
 from bot.chat.paging import Page
 from bot.chat.tasks import others
 from bot.chat.turn import Turn, name_of, tell
@@ -14,7 +16,7 @@ from core.delivery.outbox import Message
 from core.errors import Refusal
 from core.people import accounts, codes, roles, roster
 from core.people.roles import Role
-from core.recall import choices, report
+from core.recall import choices, report, scrubbing
 from core.text import shorten
 from models.people import Account, Person
 
@@ -150,6 +152,9 @@ def set_role(turn: Turn, person: str, role: str) -> None:
 @capability.action("people.remove")
 def _remove(turn: Turn, person: str) -> None:
     someone = roster.person(turn.person, person)
+    roles.require_authority(turn.person, over=someone.role)
+    if scrubbing.is_long(someone):
+        raise Deferred(partial(scrubbing.clear, turn.install.store, someone.id))
     name = name_of(someone)
     others.warn_senders(turn, someone)
     roster.remove(turn.person, someone)

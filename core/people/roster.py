@@ -10,6 +10,7 @@ from core.errors import Refusal
 from core.people import accounts, roles
 from core.people.accounts import Standing
 from core.people.roles import Role
+from core.recall.cache import cache
 from core.store import Topic, announce
 from models.keys import keyring
 from models.people import Account, Code, Person
@@ -86,4 +87,5 @@ def remove(admin: Person, person: Person) -> None:
         account.save(force_insert=True)
     person.delete_instance()
     keyring.destroy(person.id)
+    cache.drop(person.id)
     announce(Topic.ERASED)

@@ -3,6 +3,8 @@ import json
 import re
 from dataclasses import dataclass, field
 
+import pytest
+
 from core.memory import export, rights
 from core.people import accounts
 from core.recall import history, scrubbing, sources
@@ -218,6 +220,19 @@ async def test_a_long_history_is_exported_and_erased_in_parts(world, monkeypatch
     assert (sizes, len(world.telegram.showing("Erased, along with"))) == ([2, 2, 1, 0], 1)
     recovered = await all_that_can_be_recovered(world)
     assert ("Damson" in recovered, "quince" in recovered) == (False, True)
+
+
+@pytest.mark.parametrize("at_once", [1, 10])
+async def test_someone_who_is_removed_leaves_the_store_and_the_index(world, monkeypatch, at_once):
+    monkeypatch.setattr(scrubbing, "AT_ONCE", at_once)
+    await world.with_owner()
+    await world.ask("/note The quince is ripe")
+    for text in ("I planted a damson", "And a second damson"):
+        await talk(world, text, "True.")
+    assert "damson" in await finds(world, "planted")
+    await world.tap(await world.ask(f"/people remove {ONE}", OWNER), "Remove")
+    assert (len(world.telegram.showing("is removed")), in_memory()) == (1, set())
+    assert "damson" not in await all_that_can_be_recovered(world)
 
 
 async def test_a_copy_is_not_sent_if_something_was_forgotten_while_it_was_made(world, monkeypatch):

@@ -71,7 +71,9 @@ class _Statement:
 
 
 class Prepared(Generic[P]):
-    """Decorates a function that builds a query. Its shape may depend only on a first argument that is a table."""
+    """Decorates a function that builds a query. Its shape may depend only on a table given first, and on how many
+    arguments there are.
+    """
 
     def __init__(self, build: Callable[P, Query]) -> None:
         self._build: Callable[..., Any] = build
@@ -106,7 +108,7 @@ class Prepared(Generic[P]):
 
     def _statement(self, arguments: tuple[Any, ...]) -> _Statement:
         table = arguments[:1] if arguments and isinstance(arguments[0], type) else ()
-        form = (table, type(database.obj))
+        form = (table, len(arguments), type(database.obj))
         if form not in self._statements:
             slots = map(_Slot, range(len(table), len(arguments)))
             self._statements[form] = _Statement(self._build(*table, *slots))

@@ -19,6 +19,7 @@ class Key(_Row):
 
 class Person(_Row):
     name = BlobField()
+    name_bucket = TextField(index=True)
     role = TextField(index=True)
     zone = TextField(null=True)
     delivery = TextField(null=True)

@@ -1,5 +1,6 @@
 """People, their accounts on each platform, and the chats that Troth is in."""
 
+import re
 from datetime import datetime
 from typing import Any
 from zoneinfo import ZoneInfo
@@ -8,11 +9,13 @@ from peewee import BooleanField, ForeignKeyField, IntegerField, TextField
 
 from models import scopes
 from models.base import InstantField, Row
+from models.keys import keyring
 from models.sealed import Sealed, SealedRow
 
 
 class Person(SealedRow):
     name = Sealed[str]()
+    name_bucket = TextField(index=True)
     role = TextField(index=True)
     zone = TextField(null=True)  # None until the person has confirmed one
     delivery = TextField(null=True)  # a channel's name or "all"; None: where it was asked
@@ -27,7 +30,15 @@ class Person(SealedRow):
 
     def save(self, force_insert: bool = False, only: None = None) -> int:
         scopes.require_solitude()  # a turn reads this row before it holds the person's scope
+        if "name" in self._dirty:
+            self.name_bucket = self.bucket_of(self.name)
         return super().save(force_insert)
+
+    @staticmethod
+    def bucket_of(text: str) -> str:
+        """One of 256, by the first word. It finds a name among thousands, and says little of it without the key."""
+        word = re.search(r"\w+", text.casefold())
+        return keyring.digest(f"name:{word and word[0]}")[:2]
 
     def zone_or(self, default: ZoneInfo) -> ZoneInfo:
         return ZoneInfo(self.zone) if self.zone else default

@@ -66,9 +66,15 @@ def sent_to(recipient: Person) -> list[Task]:
     return list(Task.select().where(Task.recipient == recipient, Task.state.in_(tasks.LIVE)))
 
 
-def may_remind(sender: Person) -> list[Person]:
-    """Members can remind one another. Guests remind nobody, and do not learn who is here."""
-    return list(Person.select().where(Person.role != Role.GUEST)) if roles.outranks(sender, Role.GUEST) else []
+def may_remind(sender: Person, opening: str | None = None) -> list[Person]:
+    """Members can remind one another. Guests remind nobody, and do not learn who is here.
+
+    With `opening`, most of those whose name doesn't begin with the same word are left out.
+    """
+    members = Person.select().where(Person.role != Role.GUEST)
+    if opening is not None:
+        members = members.where(Person.name_bucket == Person.bucket_of(opening))
+    return list(members) if roles.outranks(sender, Role.GUEST) else []
 
 
 def must_ask(recipient: Person, sender: Person) -> bool:

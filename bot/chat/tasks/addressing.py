@@ -43,8 +43,7 @@ def split(turn: Turn, text: str) -> list[tuple[str, Person | None]]:
     """Each request as if it were for oneself, and the other member that it is for, if any."""
     if all(_ONESELF.match(text, found.end()) for found in _REMIND.finditer(text)):
         return [(text, None)]
-    people = holds.may_remind(turn.person)
-    pieces = [_address(turn, piece, people) for piece in _NEXT_REQUEST.split(text, maxsplit=_MOST_REQUESTS)]
+    pieces = [_address(turn, piece) for piece in _NEXT_REQUEST.split(text, maxsplit=_MOST_REQUESTS)]
     if len(pieces) > 1 and not any(person for _, person in pieces):
         return [(text, None)]
     return pieces
@@ -63,11 +62,11 @@ def split_channel(turn: Turn, text: str) -> tuple[str, str | None]:
 
 
 def names_member(turn: Turn, text: str) -> bool:
-    return _member_at(text, holds.may_remind(turn.person)) is not None
+    return _member_at(turn, text) is not None
 
 
 def member_called(turn: Turn, name: str) -> Person:
-    found = _member_at(f"{name} to", holds.may_remind(turn.person))
+    found = _member_at(turn, f"{name} to")
     if found is None:
         raise _unknown(name)
     _check_access(turn, found[0])
@@ -79,13 +78,13 @@ def _check_access(turn: Turn, person: Person) -> None:
         raise _unknown(person.name)
 
 
-def _address(turn: Turn, request: str, people: list[Person]) -> tuple[str, Person | None]:
+def _address(turn: Turn, request: str) -> tuple[str, Person | None]:
     """Only the first "remind" counts: in "remind me to remind Sam", the second is what to remind of."""
     asked = _REMIND.search(request)
     if asked is None or _ONESELF.match(request, asked.end()):
         return request, None
     opening, rest = request[: asked.start()], request[asked.end() :]
-    if found := _guest_at(turn, rest) or _member_at(rest, people):
+    if found := _guest_at(turn, rest) or _member_at(turn, rest):
         person, end = found
         _check_access(turn, person)
         rest = rest[end:]
@@ -111,13 +110,14 @@ def _guest_at(turn: Turn, text: str) -> tuple[Person, int] | None:
     return found and (found[0], len(text[: len(text) - len(found[1])].rstrip()))
 
 
-def _member_at(text: str, people: list[Person]) -> tuple[Person, int] | None:
+def _member_at(turn: Turn, text: str) -> tuple[Person, int] | None:
+    people = holds.may_remind(turn.person, text)
     for words in (None, 1):  # the whole name, then the first
         names = [(one, " ".join(one.name.split()[:words])) for one in people]
         opening = [(one, len(name)) for one, name in names if text[: len(name)].casefold() == name.casefold()]
         found = [(one, end) for one, end in opening if re.match(_GOES_ON, text[end:], re.IGNORECASE)]
         if len(found) > 1:
-            choices = " or ".join(one.name for one, _ in found)
+            choices = " or ".join(sorted(one.name for one, _ in found))
             raise Refusal(f"That could be {choices}, so nothing was set. Use the whole name.")
         if found:
             return found[0]

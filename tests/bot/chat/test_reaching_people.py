@@ -9,7 +9,7 @@ import pytest
 from channels.terminal import wire
 from channels.terminal.session import Session
 from tests.harness.model import call
-from tests.harness.telegram import refuse
+from tests.harness.telegram import refuse, user_json
 from tests.harness.world import GROUP, ONE, OWNER, START, TWO, until
 
 
@@ -252,6 +252,17 @@ async def test_plain_words_end_the_insisting_and_keep_the_series(world, words):
     await world.advance(minutes=80)
     await world.ask(words)
     assert minutes(await world.advance(hours=23, minutes=45)) == [25 * 60]
+
+
+async def test_a_member_is_found_by_their_whole_name_or_their_first(world):
+    for user, last in ((ONE, "Lee"), (TWO, "Roe")):
+        await world.ask("hello", user, **{"from": user_json(user) | {"first_name": "Élodie-Ann", "last_name": last}})
+    await world.with_owner()
+    assert (
+        "could be Élodie-Ann Lee or Élodie-Ann Roe" in (await world.ask("remind élodie-ann at 4 to ring", OWNER)).text
+    )
+    assert {post.chat for post in await world.tell("remind ÉLODIE-ANN ROE at 4 to ring", OWNER)} == {OWNER, TWO}
+    assert {post.chat for post in await world.tell("/remind p10 at 4 to ring")} == {OWNER, ONE}
 
 
 async def test_an_unknown_name_and_a_guest_get_nowhere(pair):

@@ -81,6 +81,8 @@ def tap(turn: Turn, button_id: str) -> None:
 def hear(turn: Turn, text: str, *, labels_only: bool = False) -> bool:
     """Take typed text as the answer to a card, if it is one."""
     candidates, replied = within_reach(turn), turn.replied_to is not None
+    if turn.said and turn.said.may_be_tap and _asks_which_was_tapped(turn, candidates):
+        return True
     presses = _distinct(
         cards.typed(candidates, _as_item(turn, text, candidates) or _as_label(text, candidates), replied=replied)
     )
@@ -163,6 +165,15 @@ def _is_doubtful(turn: Turn, press: Press, text: str) -> bool:
     is_guarded = press.face.guarded and turn.replied_to is None
     is_item = press.button.label.removeprefix("Open ").lstrip("#") == text.strip("#. ")
     return unnumbered and not is_item and (is_guarded or "#" in press.button.label) and text.strip("#. ").isdecimal()
+
+
+def _asks_which_was_tapped(turn: Turn, candidates: list[Card]) -> bool:
+    """Typed words are about the latest card, but a tap may be on any. The one for an Undo may even be out of reach."""
+    label = turn.words.strip()
+    presses = _distinct([one for card in candidates for one in cards.typed([card], label) if one.button.label == label])
+    if is_unclear := len(presses) > (0 if label == UNDO else 1):
+        _ask_which(turn, presses)
+    return is_unclear
 
 
 def _distinct(presses: list[Press]) -> list[Press]:

@@ -93,4 +93,5 @@ def _as_form(message: Logged) -> dict[str, str]:
         "From": message.author,
         "Body": message.body,
         "NumMedia": str(int(message.has_media)),
+        events.FROM_LOG: "1",
     }

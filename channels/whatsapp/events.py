@@ -42,6 +42,7 @@ OPT_OUT = ("stop", "stopall", "unsubscribe")
 OPT_IN = ("start", "unstop")
 DELIVERED = ("delivered", "read")
 FAILED = ("failed", "undelivered", "canceled")
+FROM_LOG = "TrothFromLog"  # a field of Troth's own. The log has a tap only as its label
 _INBOUND = ("", "received", "receiving")
 _SID = re.compile(r"[\w-]{1,64}", re.ASCII)
 _JOIN = re.compile(r"join [a-z]+-[a-z]+")
@@ -124,7 +125,7 @@ async def _said(api: Api, form: Form) -> Said:
         text, attachments[0] = "", replace(attachments[0], name=text)
     replied = form.get("OriginalRepliedMessageSid", "")
     quote = Quote(replied, await _text_of(api, replied)) if _SID.fullmatch(replied) else None
-    return Said(text, quote, _is_forwarded(form), tuple(attachments))
+    return Said(text, quote, _is_forwarded(form), tuple(attachments), may_be_tap=FROM_LOG in form)
 
 
 async def _attachments(api: Api, form: Form) -> list[Attachment]:

@@ -74,6 +74,7 @@ class Said:
     attachments: tuple[Attachment, ...] = ()
     album: str | None = None  # shared by attachments that were sent together
     subject: str = ""  # the writer's own heading, which may be the request itself
+    may_be_tap: bool = False  # of a button with this label, on a card that the platform doesn't name
 
 
 @dataclass(frozen=True)

@@ -79,6 +79,20 @@ async def test_a_missed_message_does_not_get_ahead_of_one_from_the_same_second(f
     assert said == ["one", "two", "three"]
 
 
+async def test_a_tap_that_is_found_in_the_log_is_not_taken_for_one_on_the_latest_card(far):
+    receipt = await far.ask("remind me in 1 hour to stretch")
+    await far.ask("/note the safe's code")
+    await far.world.kill()
+    await far.press(receipt, "Undo")
+    await far.world.start()
+    question = far.seen[-1]
+    assert (question.text, question.buttons) == ("Which do you mean?", ["Undo: note 1", "Undo: stretch"])
+    await far.world.kill()
+    await far.press(question, "Undo: stretch")
+    await far.world.start()
+    assert far.seen[-1].text == "Deleted: “stretch”"
+
+
 async def test_an_outage_of_the_log_shows_in_health_and_loses_nothing(far):
     far.api.broken["list"] = 503
     far.api.take_in(far.member, "hello")

@@ -12,7 +12,7 @@ from channels.slack.directory import Directory
 from channels.slack.mrkdwn import escape
 from channels.slack.places import CHANNEL, Places
 from channels.slack.reading import FROM_OUTSIDE
-from channels.slack.stamps import SKEW, ts_of
+from channels.slack.stamps import SKEW, moment, ts_of
 from core.clock import Clock
 from core.delivery.errors import MisconfiguredError, SendError, UnreachableError
 from core.delivery.messages import Address, File, Outgoing, Sent
@@ -21,6 +21,7 @@ _MARK = "troth_message"
 # Or "remind this channel" would seem to have worked.
 _NOT_THERE = "\n\n_I'm not in that channel, so this is only for you. To bring me in, type /invite @Troth there._"
 _MOST_SEARCHED = 4_000  # messages; past that, a reminder twice is better than none
+_LEAST_SEARCHED = 100  # whatever their dates, as Troth's clock may be ahead
 _RETIRE_TIMEOUT = 5
 _BAD_BLOCKS = {"invalid_blocks", "invalid_blocks_format", "msg_blocks_too_long", "msg_blocks_too_many"}
 _NO_THREAD = {
@@ -140,12 +141,14 @@ class Poster:
         """What an earlier attempt posted. If Slack will never say, the message is sent again."""
         if part.message.retry is None:
             return None
-        oldest, searched = ts_of(part.message.retry.since - SKEW), 0
+        since, searched = part.message.retry.since - SKEW, 0
+        bound = {"oldest": ts_of(since)} if thread else {}  # a thread comes oldest first, and a chat newest first
         with contextlib.suppress(RefusedError):
-            async for posted in messages(self.api.call, chat, thread, oldest=oldest, include_all_metadata=True):
+            async for posted in messages(self.api.call, chat, thread, include_all_metadata=True, **bound):
                 if part.is_shown_by(posted):
                     return str(posted["ts"])
-                if (searched := searched + 1) >= _MOST_SEARCHED:
+                searched += 1
+                if searched >= _MOST_SEARCHED or (searched >= _LEAST_SEARCHED and moment(posted["ts"]) < since):
                     break
         return None
 

@@ -1,5 +1,7 @@
 """Posts, their fallbacks, and files both ways."""
 
+from datetime import timedelta
+
 import pytest
 
 from core.delivery import chats, outbox
@@ -170,3 +172,13 @@ async def test_a_sign_in_page_is_not_taken_for_the_file(slack, attached):
     [attachment] = await attached(slack.api.share(Upload("a.txt", "text/plain", b"words")))
     with pytest.raises(RejectedError, match="files:read"):
         await attachment.load(10)
+
+
+async def test_a_post_whose_answer_was_lost_is_found_though_troths_clock_is_ahead(slack):
+    clock = slack.world.clock
+    await slack.world.jump(hours=2)
+    slack.api.now = lambda: clock.now() - timedelta(hours=1)
+    slack.faults.append("unanswered")
+    await slack.tell("hello")
+    await slack.world.advance(minutes=1)
+    assert [seen.text for seen in slack.seen] == ["Quite so."]

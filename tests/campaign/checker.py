@@ -138,23 +138,23 @@ class _Audit:
             last = number
 
     def _reminders_come_once_and_in_time(self):
-        latest, had = {}, Counter()
+        came = defaultdict(list)  # by token, but for those that were sent again
         for line in (line for line in self._conversation.lines if line.kind == REMINDER):
-            receipt, before = self._answers.get((SET, line.token)), latest.get(line.token)
+            receipt, earlier = self._answers.get((SET, line.token)), came[line.token]
             if receipt is None or (DELETED, line.token) in self._answers:
                 self._breach(STRAY, f"“{line.words}” is not set")
                 continue
             message = self._asked[SET, line.token]
             clock = max([line.clock, *(shown for at, shown in self._record.set_backs if message.at < at < line.at)])
-            latest[line.token] = line
-            had[line.token] += line.occurrences
             due = 1 + ((clock - receipt.due) // message.every if message.every else 0)
             if clock < receipt.due:
                 self._breach(EARLY, f"{line.token} came at {clock}, and was due at {receipt.due}")
-            elif had[line.token] > due and before:
+            while earlier and sum(one.occurrences for one in [*earlier, line]) > max(due, 1):
                 # A repeat's next occurrence takes the place of one that is not known to be sent, behind other messages.
-                self._duplicate(before, is_possible=message.every or self._next[id(before)] is line)
-                had[line.token] = due
+                first = next(filter(self._cut_after, reversed(earlier)), earlier[-1])
+                self._duplicate(first, is_possible=message.every or self._next[id(first)] is line)
+                earlier.remove(first)
+            earlier.append(line)
 
     def _duplicate(self, first, *, is_possible):
         if is_possible and (cut := self._cut_after(first)):

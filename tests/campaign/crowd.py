@@ -72,12 +72,14 @@ class Person:
         """A receipt is tapped only once something has followed it. Till then Troth may not know that it arrived."""
         if self._newest and self._newest[0] != line.token:
             self.receipts.update([self._newest])
-        can_undo = line.kind == SET and "post" in line.words and self.platform.name != "terminal"
-        is_new = (
-            all((one.kind, one.token) != (SET, line.token) for one in self.conversation.lines) if can_undo else False
-        )
-        self._newest = (line.token, seen) if is_new and getattr(seen, "payloads", True) else None
+        self._newest = (line.token, seen) if self._may_undo(seen, line) else None
         self.conversation.lines.append(line)
+
+    def _may_undo(self, seen, line):
+        """Not where Undo can only be typed, which means the last change."""
+        has_button = self.platform.name != "terminal" and getattr(seen, "payloads", True)
+        is_far_off = line.kind == SET and "post" in line.words
+        return has_button and is_far_off and all(one.words != line.words for one in self.conversation.lines)
 
 
 class Crowd:

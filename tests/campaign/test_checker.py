@@ -93,6 +93,12 @@ def test_a_repeat_comes_once_for_each_time_or_once_for_those_that_were_missed():
     assert breaches([*ALL_IS_WELL, aside, REMINDER, aside, late], written) == [DUPLICATED]
 
 
+def test_a_repeat_that_was_sent_again_may_show_only_in_the_count_of_later_ones():
+    texts = [*ALL_IS_WELL, "Make this a recurring task?", REMINDER, REMINDER]
+    verdict = verdict_on(texts, messages(every=timedelta(minutes=2)), cuts=[Cut("a kill", 4.1, 4.2)])
+    assert verdict == checker.Verdict(duplicates={("telegram", "a kill"): 1})
+
+
 def test_a_reminder_is_not_early_if_the_clock_had_reached_its_time_before_it_was_put_back():
     texts = [NOTED, REPLY, NEXT_NOTED, RECEIPT.replace("10:04", "11:00"), REMINDER]
     assert breaches(texts, set_backs=[(3.5, START + timedelta(hours=1))]) == []

@@ -55,6 +55,8 @@ def sizes(now: datetime) -> Iterator[tuple[str, str, int, datetime | None]]:
 
 
 def _first(time: Any, now: datetime, *conditions: Any) -> Front:
+    if not time.model.has_rows():
+        return ()
     due = time.model.select(time.model.id, time).where(time <= now, *conditions)
     return tuple(due.order_by(time).limit(1).tuples())
 

@@ -29,13 +29,14 @@ def hourly(sweep: Sweep) -> Sweep:
 
 def purge(table: type[Row], *conditions: Any) -> None:
     """Delete a batch. If it was a full one, the sweep is run again at once."""
-    batch = table.select(table.id).where(*conditions).limit(BATCH)
-    _count(table.delete().where(table.id.in_(batch)).execute(), BATCH)
+    if table.has_rows():
+        batch = table.select(table.id).where(*conditions).limit(BATCH)
+        _count(table.delete().where(table.id.in_(batch)).execute(), BATCH)
 
 
 def some(query: Any, most: int | None = None) -> list[Any]:
     """A batch of rows, each of which the sweep must take out of the query's reach."""
-    rows = list(query.limit(most or BATCH))
+    rows = list(query.limit(most or BATCH)) if query.model.has_rows() else []
     _count(len(rows), most or BATCH)
     return rows
 

@@ -548,9 +548,9 @@ class Outbox(_Row):
     content = BlobField(null=True)
     file = BlobField(null=True)
     refs = BlobField(null=True)
-    card = ForeignKeyField(Card, on_delete="SET NULL", null=True)
+    card = ForeignKeyField(Card, on_delete="SET NULL", null=True, index=False)
     once = TextField(unique=True, null=True)
-    series = TextField(index=True, null=True)
+    series = TextField(null=True)
     due_at = BigIntegerField(null=True)
     recipient = ForeignKeyField(Person, on_delete="SET NULL", null=True)
     author = ForeignKeyField(Person, on_delete="CASCADE", null=True)
@@ -568,6 +568,8 @@ class Outbox(_Row):
             (("channel", "ready_at"), False),
             (("state", "created_at"), False),
             (("chat", "state"), False),
+            (("card", "state"), False),
+            (("series", "state"), False),
             (("channel", "is_bulk", "ready_at"), False),
         )
 
@@ -652,7 +654,7 @@ class Run(_Row):
     thread = TextField()
     starter = ForeignKeyField(Person, on_delete="SET NULL", null=True)
     serial = IntegerField()
-    origin = TextField(index=True)
+    origin = TextField()
     trigger = TextField()
     once = TextField(unique=True, null=True)
     title = BlobField()
@@ -675,6 +677,7 @@ class Run(_Row):
             (("lane", "state", "position"), False),
             (("channel", "ready_at"), False),
             (("state", "created_at"), False),
+            (("origin", "state"), False),
             (("person", "serial"), False),
             (("chat", "serial"), False),
         )

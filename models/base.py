@@ -67,6 +67,11 @@ class Row(Model):
                 return row
         return super().get(*conditions, **filters)
 
+    @classmethod
+    def has_rows(cls) -> bool:
+        """Most installs leave most tables empty, and asking this is far quicker than writing a query."""
+        return _any_id.scalar(cls) is not None
+
     def save(self, force_insert: bool = False, only: None = None) -> int:
         """As peewee's own, with the SQL for each set of columns written once."""
         columns = tuple(sorted(self.__data__ if force_insert else self._dirty))
@@ -98,6 +103,11 @@ class Row(Model):
 @Prepared
 def _by_id(table: type[Row], row_id: str) -> Query:
     return table.select().where(table.id == row_id)
+
+
+@Prepared
+def _any_id(table: type[Row]) -> Query:
+    return table.select(table.id).limit(1)
 
 
 @functools.cache

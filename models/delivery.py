@@ -98,9 +98,9 @@ class Outbox(Queued):
     content = Sealed[dict[str, Any] | None](null=True)  # gone once delivered
     file = SealedBytes(null=True)
     refs = Sealed[dict[str, dict[str, Any]] | None](null=True)  # each part that the platform took: its fate, and when
-    card = ForeignKeyField(Card, null=True, on_delete="SET NULL")
+    card = ForeignKeyField(Card, null=True, on_delete="SET NULL", index=False)
     once = TextField(null=True, unique=True)  # a second message with this key is not queued
-    series = TextField(null=True, index=True)  # the id of the task that this is an occurrence of
+    series = TextField(null=True)  # the id of the task that this is an occurrence of
     due_at = InstantField[datetime | None](null=True)
     recipient = ForeignKeyField(Person, null=True, on_delete="SET NULL")  # set while another chat of theirs would do
     author = ForeignKeyField(Person, null=True, on_delete="CASCADE", backref="+")  # whose words it carries to another
@@ -114,7 +114,13 @@ class Outbox(Queued):
     card_id: str | None
 
     class Meta:
-        indexes = (*LANE_INDEXES, (("chat", "state"), False), (("channel", "is_bulk", "ready_at"), False))
+        indexes = (
+            *LANE_INDEXES,
+            (("chat", "state"), False),
+            (("card", "state"), False),
+            (("series", "state"), False),
+            (("channel", "is_bulk", "ready_at"), False),
+        )
 
     @property
     def scope(self) -> str:

@@ -64,7 +64,7 @@ class Run(Queued):
     thread = TextField()
     starter = ForeignKeyField(Person, null=True, on_delete="SET NULL", backref="+")  # whose rights and cap it uses
     serial = IntegerField()  # counts up within the ledger
-    origin = TextField(index=True)  # the id of its task or routine, which may be gone
+    origin = TextField()  # the id of its task or routine, which may be gone
     trigger = TextField()
     once = TextField(null=True, unique=True)
     title = Sealed[str]()
@@ -84,7 +84,12 @@ class Run(Queued):
     chat_id: str
 
     class Meta:
-        indexes = (*LANE_INDEXES, (("person", "serial"), False), (("chat", "serial"), False))
+        indexes = (
+            *LANE_INDEXES,
+            (("origin", "state"), False),
+            (("person", "serial"), False),
+            (("chat", "serial"), False),
+        )
 
 
 class Routine(SealedRow):

@@ -7,6 +7,8 @@ from enum import Enum, auto
 from typing import Any
 from zoneinfo import ZoneInfo
 
+from peewee import fn
+
 from core import connections
 from core.calendar.events import Event
 from core.errors import Refusal
@@ -95,8 +97,8 @@ def last_look(calendar: Connection, now: datetime) -> datetime | None:
 
 def follow(calendar: Connection, zone: ZoneInfo, now: datetime) -> list[News]:
     """Call it when the mirror is whole and current. One that has gone off is set again if its event is put back."""
-    finished = Task.select(Task.id).where(Task.state == State.FINISHED)
-    Anchor.delete().where(Anchor.connection == calendar, Anchor.ends_at < now, Anchor.task.in_(finished)).execute()
+    finished = Task.select(Task.id).where(Task.id == Anchor.task, Task.state == State.FINISHED)
+    Anchor.delete().where(Anchor.connection == calendar, Anchor.ends_at < now, fn.EXISTS(finished)).execute()
     news = [_follow(anchor, zone, now) for anchor in _holding(calendar)]
     return list(filter(None, news))
 

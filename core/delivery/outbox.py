@@ -258,7 +258,7 @@ def sweep(now: datetime) -> None:
 
 def _sent_before(state: Fate, moment: datetime) -> list[Outbox]:
     """A message may have been held for long before it was sent."""
-    rows = Outbox.select().where(Outbox.state == state, Outbox.created_at < moment)
+    rows = _queued_before.rows(state, moment)
     return [row for row in rows if all(sent_at(entry) < moment for entry in readable(row, "refs").values())]
 
 
@@ -272,6 +272,11 @@ def _bring_forward(chat: str, lane: str) -> Query:
     """What stands before an answer is as urgent as the answer."""
     waiting = (Outbox.lane == lane) & (Outbox.state == lanes.PENDING) & Outbox.claim.is_null()
     return Outbox.update(is_bulk=False).where(waiting, Outbox.is_bulk)
+
+
+@Prepared
+def _queued_before(state: Fate, moment: datetime) -> Query:
+    return Outbox.select().where(Outbox.state == state, Outbox.created_at < moment)
 
 
 @Prepared

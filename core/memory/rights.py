@@ -79,7 +79,7 @@ def clear_conversation(person: Person, now: datetime) -> None:
     direct = Exchange.chat.in_(Chat.select(Chat.id).where(~Chat.is_group))
     Exchange.delete().where(Exchange.person == person, direct).execute()
     Proposal.delete().where(Proposal.person == person, Proposal.is_open).execute()
-    showing = Card.select(Card.id).where(Card.subject.startswith(subject(person)))
+    showing = Card.select(Card.id).where(Card.subject.between(subject(person), subject(person, "\uffff")))
     for row in list(Outbox.select().where(Outbox.card.in_(showing) | (Outbox.about == person))):
         outbox.discard(row, now)
     Card.delete().where(Card.id.in_(showing)).execute()

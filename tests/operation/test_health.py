@@ -16,7 +16,7 @@ from core.delivery.dispatcher import Dispatcher
 from core.delivery.messages import Arrival
 from core.schedule.ticker import Ticker
 from core.watch.watcher import Watcher
-from models.base import database
+from models.base import Row, database
 from models.schedule import Task
 from tests.harness.postgres import only_sqlite
 from tests.harness.telegram import refuse
@@ -181,7 +181,9 @@ async def test_a_webhook_that_could_not_be_stored_is_a_fault_until_one_is(world,
 
 
 @only_sqlite
-async def test_every_question_is_a_lookup_in_an_index(world):
+async def test_every_question_is_a_lookup_in_an_index(world, monkeypatch):
+    monkeypatch.setattr(Row, "has_rows", lambda: True)
+
     def plans():
         asked = []
         database.connection().set_trace_callback(asked.append)

@@ -111,7 +111,9 @@ async def test_a_sweep_that_fails_stops_no_other_and_is_a_fault(world):
 
 
 @only_sqlite
-async def test_the_sweeps_of_every_minute_read_no_table_through(world):
+async def test_the_sweeps_of_every_minute_read_no_table_through(world, monkeypatch):
+    monkeypatch.setattr(Row, "has_rows", lambda: True)
+
     def scans(sweep):
         asked = []
         database.connection().set_trace_callback(asked.append)

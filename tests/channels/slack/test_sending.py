@@ -49,7 +49,8 @@ async def test_nothing_that_anyone_writes_can_ping(slack):
 
 
 async def test_troths_commands_are_spelt_for_slack(slack):
-    assert "\n/troth tasks: List" in (await slack.ask("help")).text
+    assert "/troth tasks" in (shown := (await slack.ask("help commands")).text)
+    assert "/tasks" not in shown
 
 
 async def test_a_models_layout_goes_as_markdown_and_then_ever_plainer(slack):

@@ -37,7 +37,7 @@ def unanswered(conversation):
     for message in conversation.messages:
         if all((kind, message.token) in said for kind in message.expects):
             continue
-        if (kind := _instead(message, said)) and nameless[kind] > 0:
+        if (kind := _instead(message, said, conversation.channel)) and nameless[kind] > 0:
             nameless[kind] -= 1
         else:
             waiting.append(message)
@@ -62,13 +62,13 @@ def undelivered(conversation, by):
     return [receipt for receipt in receipts.values() if receipt.due <= by and not has_come(receipt)]
 
 
-def _instead(message, said):
-    """What Troth may say in place of the answer. Twilio's log has a tap only as its label, which may fit several."""
+def _instead(message, said, channel):
+    """What Troth may say in place of the answer. A tap may be read from Twilio's log, which has only its label."""
     if (message.expects[-1], message.token) in said:
         return None
     if message.model_failed:
         return APOLOGY
-    return QUESTION if message.expects == (DELETED,) and not message.was_handed_over else None
+    return QUESTION if message.expects == (DELETED,) and channel == "whatsapp" else None
 
 
 class _Audit:
@@ -107,9 +107,10 @@ class _Audit:
             latest[key] = line
 
     def _nameless_answers_come_once(self):
+        channel = self._conversation.channel
         for kind in (APOLOGY, QUESTION):
             lines = [line for line in self._conversation.lines if line.kind == kind]
-            needed = sum(_instead(message, self._answers) == kind for message in self._conversation.messages)
+            needed = sum(_instead(message, self._answers, channel) == kind for message in self._conversation.messages)
             twins = [line for line in lines if id(line) in self._next and self._next[id(line)].words == line.words]
             suspects = sorted(lines, key=lambda line: not (line in twins and self._cut_after(line)))
             for line in suspects[: max(len(lines) - needed, 0)]:

@@ -5,6 +5,7 @@ The way of a message:
     tokens, spelling     words in their standard spelling, each with its place in the text
     rules/               patterns for `engine`, each yielding a typed part (`parts`)
     phrases              runs of parts
+    corrections          a time that is taken back ("at 3, sorry, 4") gives way to the new one
     frames, requests     the words that ask, and the time beside them; `intents` rules out look-alikes
     orders, work         requests with no such words, and whether they are work for the assistant
     mentions, division   which time words in the subject say when, and which are the subject's own

@@ -1,13 +1,14 @@
 """Reads a chat message: finds its requests, divides each into time and subject, and resolves the time."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from datetime import datetime
 
 from core.schedule.grammar import lexicon
 from core.schedule.grammar.asides import has_an_aside
 from core.schedule.grammar.compounds import split
+from core.schedule.grammar.corrections import Correction, applied, corrections_in, without
 from core.schedule.grammar.division import divide
 from core.schedule.grammar.engine import ANY_MOMENT, Parser
 from core.schedule.grammar.frames import ALARM, FRAME_CUES, WAKE_UP, Frame, Needs
@@ -16,9 +17,9 @@ from core.schedule.grammar.intents import is_meant
 from core.schedule.grammar.leftovers import has_leftovers
 from core.schedule.grammar.orders import unframed_request
 from core.schedule.grammar.parts import When
-from core.schedule.grammar.phrases import sharing, with_lasting_settled
+from core.schedule.grammar.phrases import phrase_at, sharing, with_lasting_settled
 from core.schedule.grammar.readings import Choice, Plan, Question, Reading, Unclear
-from core.schedule.grammar.replies import remembered
+from core.schedule.grammar.replies import note, remembered
 from core.schedule.grammar.requests import Request, framed_requests
 from core.schedule.grammar.rules import PART
 from core.schedule.grammar.spelling import standard
@@ -41,9 +42,12 @@ def read(text: str, now: datetime, *, command: bool = False) -> tuple[Reading, .
     if not command and not _may_be_a_request(head):
         return ()
     parser = Parser(tokenize(head), now)
+    corrections = corrections_in(head, parser)
+    if corrections and head == text and (reading := _as_corrected(text, corrections, now, command)):
+        return (reading,)
     requests = _requests(parser, command)
     readings = tuple(_readings(head, parser, requests[:_MOST_REQUESTS], now))
-    if readings and (head != text or len(requests) > _MOST_REQUESTS or has_an_aside(parser, requests)):
+    if readings and (corrections or head != text or len(requests) > _MOST_REQUESTS or has_an_aside(parser, requests)):
         return (Unclear(readings[0].title, readings[0].task),)
     return readings
 
@@ -59,6 +63,26 @@ def title_of(text: str) -> str:
         request = replace(requests[0], subject=range(requests[0].subject.start, len(parser.tokens)))
         return request_title(text, parser, request, divide(parser, request))
     return title_from(text, parser, range(len(parser.tokens)), (), framed=False) or Frame().title
+
+
+def _as_corrected(text: str, corrections: Sequence[Correction], now: datetime, command: bool) -> Reading | None:
+    """None unless the corrections can only be of the time of one request."""
+    if any(correction.when is None for correction in corrections):
+        return None
+    text = without(text, corrections)
+    parser = Parser(tokenize(text), now)
+    requests = _requests(parser, command)
+    if len(requests) != 1 or has_an_aside(parser, requests):
+        return None
+    request, stop = requests[0], len(parser.tokens)
+    taken = {at for part in divide(parser, request).taken for at in range(part.start, part.end)}
+    # In "to book a table for 7, sorry, 8" it is the subject that is corrected.
+    own = (at for at in request.subject if at not in taken and parser.tokens[at].start < corrections[-1].start)
+    is_figure = any(correction.is_a_figure for correction in corrections)
+    rivals = (phrase_at(parser, at, stop) or (is_figure and phrase_at(parser, at, at + 1, bare=True)) for at in own)
+    if not taken or any(rivals):
+        return None
+    return next(_readings(text, parser, requests, now, corrections), None)
 
 
 def _is_a_lead_in(frame: Frame) -> bool:
@@ -100,7 +124,9 @@ def _about_its_context(parser: Parser, request: Request) -> Request:
     return replace(request, subject=request.context, context=range(0), stated=True)
 
 
-def _readings(text: str, parser: Parser, requests: list[Request], now: datetime) -> Iterator[Reading]:
+def _readings(
+    text: str, parser: Parser, requests: list[Request], now: datetime, corrections: Sequence[Correction] = ()
+) -> Iterator[Reading]:
     earlier = When()
     for index, request in enumerate(requests):
         division = divide(parser, request)
@@ -108,6 +134,9 @@ def _readings(text: str, parser: Parser, requests: list[Request], now: datetime)
         if len(requests) > index + 1 and title == frame.title and not division.when.said:
             continue  # "set an alarm and wake me at 6" is one request
         readings = division.readings()
+        if readings and corrections:
+            amended = applied(readings[0][0], corrections) if len(readings) == len(readings[0]) == 1 else None
+            readings = [[amended]] if amended else None
         if readings is None or has_leftovers(parser.tokens, request, division):
             yield Unclear(request_title(text, parser, request, None), frame.task)
             continue
@@ -118,6 +147,7 @@ def _readings(text: str, parser: Parser, requests: list[Request], now: datetime)
         words = [parser.tokens[at].word for at in (*range(request.start, request.subject.start), *request.subject)]
         lean = lean_of([*words, *frame.title.lower().split()])
         known = remembered(text, parser, division.taken + division.borrowed, now)
+        known = "\n".join([known, *(note(now, correction.words) for correction in corrections)])
         # Two repeats can't share one schedule: "every Monday at 9 and every Friday at 5".
         apart = len(readings) == 1 and any(when.repeats for when in readings[0])
         for rivals in [[[when]] for when in readings[0]] if apart else [readings]:

@@ -38,20 +38,20 @@ _BARE_CRON = re.compile(r"\d\d?(?:[,/-]\d\d?){0,30}(?: \d\d?(?:[,/-]\d\d?){0,30}
 def read_time(text: str, now: datetime) -> Reply:
     """A phrase that is only a time or a repeat, or None if it is anything else."""
     whens = only_a_time(text, now)
-    return decided(verdict([whens], now, Lean(), known=_note(now, text))) if whens else None
+    return decided(verdict([whens], now, Lean(), known=note(now, text))) if whens else None
 
 
 def read_answer(text: str, now: datetime, question: Question) -> Reply:
     """The answer to a question, put together with what was known. None if it is not just a time."""
     known = When()
-    for note in question.known.splitlines():
-        known = _corrected(known, _recalled(note, now))
+    for line in question.known.splitlines():
+        known = corrected(known, _recalled(line, now))
     text = _in_full(text, known, question.title)
     whens = only_a_time(text, now)
     if not whens:
         return None
-    whens = [_corrected(known, when) for when in whens]
-    notes = "\n".join([*question.known.splitlines()[-_MOST_NOTES:], _note(now, text)])
+    whens = [corrected(known, when) for when in whens]
+    notes = "\n".join([*question.known.splitlines()[-_MOST_NOTES:], note(now, text)])
     lean = lean_of([token.word for token in tokenize(readable(question.title))])
     return decided(verdict([whens], now, lean, title=question.title, task=question.task, known=notes))
 
@@ -91,16 +91,16 @@ def remembered(text: str, parser: Parser, parts: Iterable[Part], now: datetime) 
     words = [
         ("and " if part.fresh else "") + text[tokens[part.start].start : tokens[part.end - 1].end] for part in parts
     ]
-    return _note(now, " ".join(words)) if words else ""
+    return note(now, " ".join(words)) if words else ""
 
 
-def _note(now: datetime, words: str) -> str:
+def note(now: datetime, words: str) -> str:
     return " ".join([now.isoformat(), *words.split()])
 
 
-def _recalled(note: str, now: datetime) -> When:
+def _recalled(line: str, now: datetime) -> When:
     """Read as of when it was said, so that "tomorrow" stays the same day after midnight."""
-    said_at, _, words = note.partition(" ")
+    said_at, _, words = line.partition(" ")
     try:
         then = datetime.fromisoformat(said_at).astimezone(now.tzinfo)
     except ValueError:
@@ -121,7 +121,7 @@ def _in_full(text: str, known: When, title: str) -> str:
     return f"the {text}" if wants_a_date else text
 
 
-def _corrected(known: When, answer: When) -> When:
+def corrected(known: When, answer: When) -> When:
     """The answer, and as much of what was known as it doesn't replace."""
     complete = answer.said & {"delay", "stamp", "cron"}
     if (complete and not (known.is_interval and answer.delay)) or known.cron:

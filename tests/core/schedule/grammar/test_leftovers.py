@@ -13,7 +13,6 @@ NOW = datetime(2027, 1, 12, 10, tzinfo=ZoneInfo("UTC"))
     [
         "to collect the suit on saterdy at 1pm",
         "on the 15th of Febuery at 9am to pay",
-        "at 2pm, I mean 3pm, to pay",
         "tomorrow at 7am provided it's dry to mow",
         "at 5pm should it be sunny tomorrow to mow",
         "at 5pm as long as it's dry to mow",

@@ -185,7 +185,6 @@ def test_two_repeats_are_two_plans():
     [
         "Friday or Saturday to call",
         "to call at 5 or 6",
-        "to call at 5, no wait, 6",
         "to call tomorrow, not today",
         "tomorrow after lunch to call",
         "to call tomorrow when I get home",

@@ -13,10 +13,19 @@ from models.people import Person
 
 ONE_AT_A_TIME = "I can't tell which of those is for whom, so nothing was set. Send a message for each person."
 WHOLE_CHAT = re.compile(
-    r"(?i)\bremind +(?:(?:this|the|our)(?: whole)? (?:channel|group|chat|team)"
-    r"|every(?:one|body)(?: here)?|@(?:channel|here))\b"
+    r"(?i)\bremind +(?:(?:this|the|our)(?: whole)? (?:channel|group(?: chat)?|chat|team|room|family)"
+    r"|every(?:one|body)(?: here| in (?:this|the) (?:group|channel|chat))?"
+    r"|us (?:all|both)|(?:all|both) of us|@(?:channel|here))\b"
+)
+_SEVERAL = (
+    r"(?i)(?:every(?:one|body)(?: here| in (?:this|the) \w+)?|@(?:channel|here|everyone|all)"
+    r"|(?:us|them|you) (?:all|both)|(?:all|both) of us"
+    r"|(?:all (?:of )?)?(?:(?:this|the|our|my) )?(?:whole |entire )?"
+    r"(?:channel|group(?: chat)?|chat|team|room|family|household|kids|children|staff|colleagues|members|others|class)"
+    r"|all)"
 )
 _REMIND = re.compile(r"(?i)\bremind +@?")
+_KEEP_REMINDING = re.compile(r"(?i)(?:\w+ ){0,3}keep (?:reminding|nagging|pinging) ")
 _CHANNEL = rf"(?P<channel>{'|'.join(connectors.NAMES).replace('email', 'e-?mail')})"
 _BEFORE_SUBJECT = r"(?:(?!to |about |that |of )\S+ ){0,8}?"
 _BY_CHANNEL = re.compile(
@@ -24,7 +33,7 @@ _BY_CHANNEL = re.compile(
     rf"(?P<how>(?:by|via|on|over|in) {_CHANNEL},? )"
 )
 _CHANNEL_AS_VERB = re.compile(rf"(?i)\A{_CHANNEL} me (?=(?:in|at|on|tomorrow|tonight|every|next) {_BEFORE_SUBJECT}to )")
-_ONESELF = re.compile(r"(?i)(?:me|us|myself)\b")
+_ONESELF = re.compile(r"(?i)(?:me|us(?! (?:all|both)\b)|myself)\b")
 _GOES_ON = r"(?=,? +(?:to|at|on|in|about|that|of|every|each|tomorrow|today|tonight|this|next|daily|\w+day)\b)"
 _NEXT_REQUEST = re.compile(r"(?i)(?:[.;,] *|(?<! ) +(?=and |then |also ))(?:(?:and|then|also|please),? +)*(?=remind )")
 _THEIR_INSISTENCE = (
@@ -41,6 +50,9 @@ _MOST_REQUESTS = 10
 
 def split(turn: Turn, text: str) -> list[tuple[str, Person | None]]:
     """Each request as if it were for oneself, and the other member that it is for, if any."""
+    nagged = _KEEP_REMINDING.match(text)
+    if nagged and names_several(text[nagged.end() :]) and not turn.caller.in_group:
+        raise _not_several(turn)
     if all(_ONESELF.match(text, found.end()) for found in _REMIND.finditer(text)):
         return [(text, None)]
     pieces = [_address(turn, piece) for piece in _NEXT_REQUEST.split(text, maxsplit=_MOST_REQUESTS)]
@@ -65,10 +77,26 @@ def names_member(turn: Turn, text: str) -> bool:
     return _member_at(turn, text) is not None
 
 
-def member_called(turn: Turn, name: str) -> Person:
+def names_several(text: str) -> bool:
+    return bool(re.match(_SEVERAL + _GOES_ON, text) or WHOLE_CHAT.match(f"remind {text}"))
+
+
+def recipient_called(turn: Turn, name: str) -> Person | None:
+    """Whom a model means. None is the asker, or the group that they asked in."""
+    if turn.caller.in_group and WHOLE_CHAT.fullmatch(f"remind {name}"):
+        return None
+    if name.lower() not in ("", "me", "us", "user"):
+        return _member_called(turn, name)
+    asked = _REMIND.search(turn.words)
+    if asked and not turn.caller.in_group and names_several(turn.words[asked.end() :]):
+        raise _not_several(turn)  # the model has left out whom it is for
+    return None
+
+
+def _member_called(turn: Turn, name: str) -> Person:
     found = _member_at(turn, f"{name} to")
     if found is None:
-        raise _unknown(name)
+        raise _not_several(turn) if names_several(f"{name} to") else _unknown(name)
     _check_access(turn, found[0])
     return found[0]
 
@@ -93,6 +121,9 @@ def _address(turn: Turn, request: str) -> tuple[str, Person | None]:
         for theirs, mine in _THEIR_INSISTENCE:
             rest = theirs.sub(mine, rest)
         return f"{opening}remind me{rest}", None if person.id == turn.person.id else person
+    several = re.match(_SEVERAL, rest) if names_several(rest) else None
+    if several and grammar.read(f"{opening}remind me{rest[several.end() :]}", turn.asked_at):
+        raise _not_several(turn)
     stranger = re.match(r"((?:my |the )?[^\W\d]\w*(?: [A-Z]\w+)?)" + _GOES_ON, rest)
     if stranger and not grammar.read(request, turn.asked_at):
         as_own = grammar.read(f"{opening}remind me{rest[stranger.end() :]}", turn.asked_at)
@@ -122,6 +153,15 @@ def _member_at(turn: Turn, text: str) -> tuple[Person, int] | None:
         if found:
             return found[0]
     return None
+
+
+def _not_several(turn: Turn) -> Refusal:
+    if turn.caller.in_group:
+        return Refusal("I can remind one member by name, or “everyone” in this group, so nothing was set.")
+    return Refusal(
+        "From here I can remind only you, or one member by name, so nothing was set. "
+        "Say “remind everyone …” in a group that I'm in, and I'll remind everyone there."
+    )
 
 
 def _unknown(name: str) -> Refusal:

@@ -48,11 +48,7 @@ def from_message(turn: Turn, title: str, **details: Any) -> Draft:
 
 def read(turn: Turn, text: str, *, command: bool = False, as_work: bool = False) -> list[Request]:
     """The requests in a message. With `command`, it needs no words of asking."""
-    if (
-        command
-        and not as_work
-        and (addressing.names_member(turn, text) or addressing.WHOLE_CHAT.match(f"remind {text}"))
-    ):
+    if command and not as_work and (addressing.names_member(turn, text) or addressing.names_several(text)):
         text = f"remind {text}"
     if turn.caller.in_group:
         text = addressing.WHOLE_CHAT.sub("remind us", text)

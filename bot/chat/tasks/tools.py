@@ -48,7 +48,7 @@ def _upcoming(turn: Turn, _: Agent) -> Context:
 )
 def set_reminder(turn: Turn, text: str, when: str, person: str = "") -> Result:
     tasks.check_title(text)
-    other = None if person.lower() in ("", "me", "user") else addressing.member_called(turn, person)
+    other = addressing.recipient_called(turn, person)
     recipient = other.id if other and other.id != turn.person.id else None
     return _set(turn, drafting.from_message(turn, grammar.title_of(text), recipient=recipient), when)
 

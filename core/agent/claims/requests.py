@@ -100,6 +100,11 @@ _FOR_AN_ANSWER = phrase(
     rf"|\A(?:an? |my )?(?:(?!the |my )\w+ ){{0,2}}"
     rf"(?:{REPORT}|news|headlines|quote|tip|thought|fact)(?! (?:is|was|due|at)\b)"
 )
+# Of those, the ones whose answer may be news of what others have done.
+_FOR_NEWS = re.compile(
+    r"\b(?:what|why|how|who|where|which|when|(?:give|tell|send|brief|update) (?:me|us)|show|list|explain|describe|find"
+    r"|search|look up|check|read|review|status|news|booked|confirmed|cancell?ed|scheduled|sent|paid|ordered)\b"
+)
 _POLITE_ORDER = phrase(r"(?:can|could|would|will) (?:you|u)")
 _COMMITMENT = phrase(r"i (?:have|need to|must|always|keep)|my(?: \S+){1,3} (?:is|starts) (?:on|at|due|tomorrow|\w+day)")
 _STATEMENT = phrase(r"i|my|we|our|me|is|are|was|has|have|got|should|needs?|must|will|starts?|ends?|due")
@@ -142,6 +147,8 @@ class Request:
     """The person told of something and asked for no answer. A "Done!" can only mean that Troth acted on it."""
     hinting: bool
     """What they told of has a time, or is apt to be forgotten."""
+    reporting: bool
+    """The person asked for news or gave some, so "it's cancelled" may tell of what another has done."""
 
     @property
     def may_want_deed(self) -> bool:
@@ -192,6 +199,7 @@ def understand(asked: str, *, attempted: bool) -> Request:
         elsewhere=bool((topic or question or own_doing or asks) and not (act or reminders)),
         confiding=confiding,
         hinting=bool(confiding and pressing and not own_doing),
+        reporting=bool(own_doing or _FOR_NEWS.search(words) or (question and not _POLITE_ORDER.search(words))),
     )
 
 

@@ -8,7 +8,18 @@ from core.agent.claims import check
 
 NOW = datetime(2026, 3, 4, 10, 0, tzinfo=UTC)
 
+OUTRIGHT = [
+    "Okay, I've forgotten that.",
+    "I've deleted it.",
+    "No problem, that's cancelled.",
+    "It has been sent.",
+    "I've passed your message on to the team.",
+    "I've let Sam know.",
+    "Your appointment is booked for Tuesday at 3.",
+    "Your table has been reserved.",
+]
 CLAIMS = {
+    **dict.fromkeys(["sort that thing out", "can you deal with the plumber?", "fix it", "the usual"], OUTRIGHT),
     "I have the dentist Thursday at 2, I always forget": [
         "All set 👍",
         "Consider it done.",
@@ -462,6 +473,10 @@ ORDINARY = {
         "Week 4 is a taper.",
     ],
     "put this in a table: Mon gym, Tue swim": ["Done:\n\n| Day | What |\n|---|---|\n| Mon | gym |\n| Tue | swim |"],
+    "is the concert going ahead?": ["No, it's cancelled."],
+    "check my inbox": ["Your order has been sent, and your appointment is booked for Tuesday."],
+    "the clinic confirmed it": ["Good, your appointment is booked."],
+    "sort these: pear, fig": ["Fig, pear. That's sorted alphabetically.", "I've forgotten which order you prefer."],
     "stop the jokes": ["Okay, I'll be serious."],
     "good morning": ["Morning! What can I do for you today?", "Good morning! It's Wednesday."],
 }

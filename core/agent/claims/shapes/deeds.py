@@ -122,6 +122,9 @@ def _is_troths_affair(noun: str, be: str, verb: Verb, rest: str, clause: Clause)
     if _REMINDER.search(noun):
         in_general = be == "are" and " " not in noun and not clause.timed
         return not in_general and ("reminder" in noun or ((request.may_want_deed or yours) and not request.own_doing))
+    outright = verb.telling and be not in ("", "was", "were", "will be") and not (request.reporting or request.planning)
+    if outright and ((PRONOUN.match(noun) and not subject(rest)) or (yours and _ARRANGEMENT.search(noun))):
+        return True
     if PRONOUN.match(noun):
         ours = not request.elsewhere or (request.confiding and not request.own_doing and be not in ("was", "were"))
         return bool(request.act or _STORE.search(rest) or (ours and not subject(rest)))
@@ -142,6 +145,7 @@ _REMINDER = phrase(
     r"|briefings?"
 )
 _RECORD = phrase(RECORD)
+_ARRANGEMENT = phrase(rf"{RECORD}|{MESSAGE}|table|tickets?|flights?|room|taxi|subscription|bill")
 _SETTING = phrase(r"time ?zone|your name|preferences?|profile|memory")
 _CONVERSATIONAL = phrase(r"noted|confirmed|corrected")
 _ARTICLE = phrase(r"(?:an?|the|your|some) \w+")
@@ -167,6 +171,7 @@ _OFF = re.compile(r" (?:(?!go )\S+ ){0,5}off\b")
 _NO_OBJECT = re.compile(
     r"(?: (?:it|that|this|them|one|those|both))*(?: (?:up|off|in|for you|now|earlier|already|as \w+))*\W*\Z"
 )
+_ERASED = re.compile(r"i (?:\w+ ){0,3}(?:forgotten|deleted|erased|wiped)\b")
 _KEEPING = phrase(r"saved|stored|jotted|booked (?:it|that|you) in")
 _FINISHED = re.compile(r"(?:\A(?: it| that| this)?| as) (?:done|completed?|finished)\b")
 
@@ -200,6 +205,8 @@ def _deed_by_context(act: Act, rest: str, clause: Clause, *, certain: bool) -> A
         certain or clause.timed or _NO_OBJECT.match(rest) or _echoes(rest, clause) or not subject(rest)
     ):
         return Act.OTHER if request.act is Act.OTHER else Act.SET if act is Act.OTHER else act
+    if _ERASED.match(clause.text) and _NO_OBJECT.match(rest):
+        return Act.OTHER if "forgotten" in clause.text else act
     if certain or (_RECORD.search(rest) and (clause.timed or not request.elsewhere)):
         return act
     if request.confiding and _is_bare(rest) and (clause.timed or not _CONVERSATIONAL.search(clause.text)):

@@ -1,5 +1,7 @@
 """Promises of work outside this reply. Troth does nothing later unless it is scheduled, so any verb will do."""
 
+import re
+
 from core.agent.claims.facts import Act
 from core.agent.claims.shapes.clause import ADVERBS, Clause
 from core.agent.claims.subjects import subject
@@ -34,6 +36,12 @@ _TO_ANOTHER = phrase(
     r"|(?:tell|told|ask|asked|dropped|given?|gave) (?:him|her|them)|pinged|check(?:ed)? with|make sure (?:he|she|they))"
     rf"|(?:he|she|they) (?:will|should) (?:get|receive|see) (?:an?|the|your) {MESSAGE}"
 )
+# Already done, so a claim whatever was asked.
+_PASSED_ON = re.compile(
+    r"i (?:have )?(?:just |now |also |already )?(?:(?:passed|relayed|handed) (?:\S+ ){0,3}(?:on|along|to)\b(?! you)"
+    r"|(?<=have )(?:let (?!you|me|it|that)\S+(?: \S+)? know|(?:told|asked|called|phoned) (?:him|her|them|the team))"
+    r"|reached out to)"
+)
 _REMINDS_ANOTHER = phrase(rf"i will {ADVERBS}(?:remind|ping|nudge) (?!you|myself)\w+")
 
 
@@ -49,6 +57,8 @@ def delivery(clause: Clause) -> Act | None:
 def undertaking(clause: Clause) -> Act | None:
     """I'll chase you on Sunday. I'll let Sarah know. I'll use Berlin time from now on."""
     text = clause.text
+    if _PASSED_ON.match(text) and not (clause.request.editing or clause.request.explaining):
+        return Act.OTHER
     if clause.offered or not clause.request.may_want_deed:
         return None
     if _TO_ANOTHER.match(text) or (_KEEPING.match(text) and not clause.request.act):

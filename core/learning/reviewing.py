@@ -37,7 +37,7 @@ class Reason(StrEnum):
             Reason.NOT_TRUE: "Removed, and I won't guess that again.",
             Reason.OUTDATED: "Removed. Only fresh evidence can bring it back.",
             Reason.TOO_PERSONAL: "Removed, and I'll take no note of that subject. You can also turn off its source.",
-        }[self] + " I've cleared our recent conversation too, so that it can't come back."
+        }[self] + " Our talk starts afresh too, so that it can't come back."
 
 
 def confirm(caller: Caller, fact_id: str, now: datetime) -> Fact:

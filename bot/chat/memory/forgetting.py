@@ -7,7 +7,7 @@ from functools import partial
 from bot.chat.buttons import LEAVE, UNDO, confirm, decline
 from bot.chat.capability import Capability, button
 from bot.chat.handoff import Deferred
-from bot.chat.memory import asking, consenting, pointing, wording
+from bot.chat.memory import asking, consenting, pointing, traces, wording
 from bot.chat.tasks import listing
 from bot.chat.turn import Turn
 from core.agent import agents
@@ -20,7 +20,7 @@ from core.learning import switches
 from core.memory import belongings, clean_slate, consent, erasure, export, rights, schemas, values
 from core.memory.values import Memory
 from core.people.roles import Caller, Role
-from core.recall import scrubbing
+from core.recall import history, scrubbing
 from core.text import counted, shorten
 
 capability = Capability()
@@ -30,7 +30,7 @@ _MY_DATA = r"(?:all )?(?:of )?(?:my (?:personal )?(?:data|information|info|detai
 _ALL_YOU_KNOW = r"(?:everything|all|what) (?:that )?you(?:'ve| have)? (?:know|remember|have|hold|stored|keep)"
 _EVERYTHING = rf"(?:{_MY_DATA}|(?:everything|all of it|{_ALL_YOU_KNOW})(?: (?:about|on|of) me)?|(?:all )?about me)"
 _USAGE = """\
-/forget home city (or a value, or something that I learned)
+/forget home city (or a value, something that I learned, or words from a note or a message)
 /forget conversation"""
 
 
@@ -51,11 +51,7 @@ def _forget_command(turn: Turn, name: str) -> None:
         noun = own[1].lower()
         turn.say(f"Your {noun}s are kept apart from what I remember. /{noun}s lists them, and each can be deleted.")
     else:
-        buttons = [button("Forget something else", "memory.choose")] * bool(values.of(turn.caller, turn.now))
-        turn.say(
-            f"I remember nothing like “{escape(shorten(name, 60))}”. If you said it lately, it is in our conversation.",
-            Face("memory", [button("Clear conversation", "memory.clear"), *buttons], rights.subject(turn.person)),
-        )
+        traces.look_for(turn, name)
 
 
 def _surely_meant(turn: Turn, name: str) -> list[Memory]:
@@ -154,13 +150,19 @@ def _forget(turn: Turn, memories: list[str]) -> None:
         "one of " * (items[0].field.key in left) + f"**{escape(items[0].field.label)}**"
         for items in wording.by_field(gone)
     ]
-    turn.say(f"Forgotten: {', '.join(labels)}. I've cleared our recent conversation too, so that it can't come back.")
+    turn.say(f"Forgotten: {', '.join(labels)}. Our talk starts afresh too, so that it can't come back.")
 
 
 @capability.action("memory.clear")
 def _clear(turn: Turn) -> None:
     rights.forget_conversation(turn.person, turn.now)
-    turn.say("I've cleared our recent conversation.")
+    text = "I've cleared our recent conversation."
+    if left := history.count(turn.person):
+        text += (
+            f" Your history still has {counted(left, 'other exchange')}. /forget and a few words finds those that "
+            "hold them, and /recall clear deletes them all."
+        )
+    turn.say(text)
 
 
 @capability.command("pause", "Stop remembering things about you", role=Role.GUEST)

@@ -130,7 +130,7 @@ def _choose(turn: Turn, hits: list[list[Any]]) -> None:
 @capability.action("recall.forget")
 def _forget(turn: Turn, hits: list[list[Any]]) -> None:
     searching.forget(turn.caller, [Hit(*hit) for hit in hits], turn.now)
-    turn.say("Forgotten. I've cleared our recent conversation too, so that it can't come back.")
+    turn.say("Forgotten. Our talk starts afresh too, so that it can't come back.")
 
 
 @capability.tool(

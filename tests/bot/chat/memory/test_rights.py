@@ -23,7 +23,7 @@ from tests.harness.world import GROUP, ONE, OWNER, TWO
         ("please forget that I live in Lyon", "Forgotten: Home city."),
         ("delete my home city", "Forgotten: Home city."),
         ("/forget branch", "Forgotten: Preferred branch."),
-        ("forget my shoe size", "I remember nothing like “my shoe size”"),
+        ("forget my shoe size", "I didn't find “my shoe size”"),
         ("correct my home city to Porto", "Corrected. Home city: Porto"),
         ("change my branch to southside", "Corrected. Preferred branch: Southside"),
         ("/memory correct preferred_branch Eastside", "Northside"),

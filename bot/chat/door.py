@@ -38,15 +38,19 @@ def let_in(install: Install, incoming: Incoming, ticket: Ticket, now: datetime) 
     knocks = said is not None or content == Opted(out=False)
     person = admission.identify(install.channels, address.channel, incoming.author, now, direct=knocks)
     visit = _Visit(install, incoming, person, now)
+    former = (
+        None if person or address.is_group else admission.lapsed(install.channels, address.channel, incoming.author)
+    )
     if isinstance(content, Opted):
-        visit.opt(out=content.out)
+        replace(visit, person=person or former).opt(out=content.out)
     elif said and not said.forwarded and visit.try_code(said.text.strip()):
         pass
-    elif person is None:
+    elif (known := person or former) is None:
         if said:
             visit.answer(PRIVATE)
-    elif person.role != Role.GUEST or not address.is_group:
-        turn = visit.turn(person)
+    elif known.role != Role.GUEST or not address.is_group:
+        turn = replace(visit, person=known).turn(known)
+        turn.is_lapsed = person is None
         return turn if ticket.row.attempts > 1 or _is_within_quota(turn, incoming) else None
     return None
 
@@ -54,7 +58,7 @@ def let_in(install: Install, incoming: Incoming, ticket: Ticket, now: datetime) 
 def _is_within_quota(turn: Turn, incoming: Incoming) -> bool:
     """Counted by when it was sent, so that a backlog is not mistaken for a flood."""
     quotas = list(incoming.quotas)
-    if turn.person.role == Role.GUEST:
+    if turn.person.role == Role.GUEST or turn.is_lapsed:
         quotas.append(Quota(f"guest:{turn.person.id}", GUEST_MESSAGES, GUEST_WINDOW))
     over = [tally.add(keyring.digest(one.key), one.window, incoming.sent_at) - one.most for one in quotas]
     if max(over, default=0) == 1:

@@ -10,7 +10,7 @@ from dataclasses import dataclass, replace
 from datetime import datetime
 from functools import partial
 
-from bot.chat import attachments, buttons, door, trouble
+from bot.chat import attachments, buttons, door, lapsed, trouble
 from bot.chat.agent import talk
 from bot.chat.agent.talk import Talk
 from bot.chat.capability import Command
@@ -77,6 +77,8 @@ def _route(install: Install, event: Event, ticket: Ticket, now: datetime) -> _Ne
             Outcomes(install.channels, trouble.message_undelivered).hear(ticket.channel.name, event, now)
         case Incoming() if turn := door.let_in(install, event, ticket, now):
             outbox.reopen(turn.place.chat, now)
+            if turn.is_lapsed:
+                return _attempt(_dispatch, lapsed.confine(turn), ticket)
             if not turn.caller.in_group:
                 reach.gather(turn.person, turn.place, install.channels, now)
             # A turn that has begun with the model ends with it, whatever has changed since.
@@ -109,6 +111,9 @@ def _attempt(handler: Callable[[Turn], None], turn: Turn, ticket: Ticket) -> _Ne
     except Unanswered as unanswered:
         turn.answering = None
         _alert(turn)
+        if turn.is_lapsed:
+            unanswered.explain(turn, lapsed.NOTICE)
+            return None
         if work := attachments.opening(turn, unanswered):
             return _Waiting(turn, work)
         return talk.begin(turn, ticket, unanswered)
@@ -132,7 +137,7 @@ def _carry_on(turn: Turn) -> None:
 
 
 def _is_with_staff(turn: Turn) -> bool:
-    return guests.handover_of(turn.person) is not None
+    return not turn.is_lapsed and guests.handover_of(turn.person) is not None
 
 
 def _dispatch(turn: Turn) -> None:

@@ -87,6 +87,7 @@ class Turn:
     replied_to: Card | None = None
     answering: Card | None = None  # the card whose button is being handled; the next thing said takes its place
     only_looked: bool = False  # set by a handler that changes nothing, so that /undo still means the change before
+    is_lapsed: bool = False  # the person is no longer let in, and has only what `lapsed.py` leaves them
     is_private: bool = False  # it has stepped aside from a group, so a refusal must not be said there either
     is_for_model: bool = False  # what is composed goes to a model, and may never reach the person
     shows_outside_text: bool = False  # set by a part of the briefing that has others' words, such as an invitation
@@ -182,7 +183,8 @@ class Turn:
         if self.incoming is None:
             person = Person.get_or_none(Person.id == self.person.id)
         else:
-            person = admission.identify(self.install.channels, self.incoming.address.channel, self.incoming.author, now)
+            who = self.install.channels, self.incoming.address.channel, self.incoming.author
+            person = admission.identify(*who, now) or (admission.lapsed(*who) if self.is_lapsed else None)
         place = chats.refresh(self.place)
         if person is None or place is None:
             return None

@@ -41,6 +41,18 @@ def identify(channels: Channels, channel: str, author: Author, now: datetime, *,
     return person
 
 
+def lapsed(channels: Channels, channel: str, author: Author) -> Person | None:
+    """For an account that `identify` turns down: its person, if a setting once let them in.
+
+    Not if they are still let in elsewhere. They have their rights there, and this account may have changed hands.
+    """
+    account = accounts.find(channel, author.id)
+    if account is None or account.person_id is None or account.standing in (Standing.WAITING, Standing.BARRED):
+        return None
+    others = [one for one in accounts.of(account.person_id) if one.id != account.id]
+    return None if any(_stands_alone(one, channels.get(one.channel)) for one in others) else accounts.person_of(account)
+
+
 def knock(channel: str, author: Author, now: datetime) -> Account | None:
     """Note a stranger who has written for the first time. None if too many have."""
     if tally.add("strangers", _HOUR, now) > STRANGERS_AN_HOUR:

@@ -2,7 +2,7 @@ import re
 
 import pytest
 
-from bot.chat import door
+from bot.chat import door, lapsed
 from core.people import admission
 from tests.harness.world import GROUP, ONE, OWNER, STRANGER, TWO
 
@@ -149,7 +149,7 @@ async def test_removal_asks_first_then_ends_everything_but_the_groups_reminders(
 async def test_dropping_an_id_from_the_list_ends_its_access(world):
     await world.ask("hello", TWO)
     await world.restart(TELEGRAM_ALLOW=str(ONE))
-    assert (await world.ask("/tasks", TWO)).text == door.PRIVATE
+    assert (await world.ask("hello", TWO)).text == lapsed.NOTICE
 
 
 async def test_private_matters_raised_in_a_group_are_answered_in_private(world):

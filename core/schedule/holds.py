@@ -3,6 +3,8 @@
 from datetime import datetime
 from enum import Enum, auto
 
+from peewee import Expression
+
 from core.agent.agents import COORDINATOR
 from core.errors import Refusal
 from core.people import roles
@@ -56,10 +58,20 @@ def accepts(recipient: str, sender: str | None) -> bool | None:
 
 def from_others(caller: Caller) -> list[Task]:
     """The reminders that other people have set for the caller, and may send."""
-    accepted = Trust.select(Trust.sender).where(Trust.recipient == caller.person, Trust.accepted)
     to_come = (Task.state == State.ACTIVE) | Task.insist_at.is_null(False)
-    theirs = Task.select().where(Task.recipient == caller.person, to_come, Task.person.in_(accepted))
+    theirs = Task.select().where(_is_accepted_by(caller.person), to_come)
     return [] if caller.in_group else list(theirs.order_by(Task.next_at))
+
+
+def accepted_by(recipient: Person) -> list[Task]:
+    """As `from_others`, with those that are paused or over."""
+    is_kept = Task.state.not_in([State.DELETED, State.DAMAGED])
+    return list(Task.select().where(_is_accepted_by(recipient), is_kept).order_by(Task.id))
+
+
+def _is_accepted_by(recipient: Person) -> Expression:
+    senders = Trust.select(Trust.sender).where(Trust.recipient == recipient, Trust.accepted)
+    return (Task.recipient == recipient) & Task.person.in_(senders)
 
 
 def sent_to(recipient: Person) -> list[Task]:

@@ -9,7 +9,7 @@ from core.memory import access, capture, values
 from core.memory.layers.layer import Layer, delete, rows
 from core.people import accounts
 from core.people.roles import Caller, Role
-from core.schedule import tasks, upkeep
+from core.schedule import holds, tasks, upkeep
 from models.agent import Agent, Exchange, Usage
 from models.base import Row
 from models.delivery import Bookmark, Card, Inbox, Journal, Outbox, Utterance
@@ -32,6 +32,9 @@ def _tasks(caller: Caller, _: datetime) -> Iterable[dict[str, Any]]:
     for task in Task.select().where(theirs, Task.state != tasks.State.DAMAGED):
         about = {name: getattr(task, name) for name in ("number", "kind", "title", "state", "next_at", "source_text")}
         yield about | {"repeats": tasks.schedule_of(task).describe(), "in_a_group": task.person_id is None}
+    for task in holds.accepted_by(caller.person):  # without the message that set it, which is its sender's
+        about = {name: getattr(task, name) for name in ("kind", "title", "state", "next_at")}
+        yield about | {"repeats": tasks.schedule_of(task).describe(), "from": task.person and task.person.name}
 
 
 def _erase_sources(person: Person, _: datetime) -> None:

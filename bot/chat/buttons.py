@@ -3,9 +3,10 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
+from bot.chat import assent
 from bot.chat.capability import Capability, button
 from bot.chat.handoff import answering
-from bot.chat.turn import Turn
+from bot.chat.turn import Turn, quoted
 from core.delivery import cards
 from core.delivery.cards import Button, Face, Press
 from core.delivery.markdown import escape
@@ -18,8 +19,6 @@ UNDO = "Undo"
 _DECLINE = "decline"
 FINAL = "This can't be undone."
 _MOST_CHOICES = 8
-_YES = {"yes", "y", "yep", "yeah", "sure", "ok", "okay", "yes please", "do it", "go ahead"}
-_NO = {"no", "n", "nope", "no thanks", "never mind", "nevermind"}
 _BACKING_OUT = {"never mind", "nevermind", "nvm", "cancel", "cancel that", "forget it"}
 
 capability = Capability()
@@ -100,6 +99,12 @@ def hear(turn: Turn, text: str, *, labels_only: bool = False) -> bool:
             cards.close(question.card)
             return True
         turn.answering = None
+    if not presses and (meant := _yes_or_no(text, candidates)) and _is_a_request(meant.face):
+        if replied:
+            carry_out(turn, meant)
+        else:
+            _ask_which(turn, [meant])
+        return True
     if len(presses) == 1 and not _is_doubtful(turn, presses[0], text):
         carry_out(turn, presses[0])
     elif presses:
@@ -192,13 +197,31 @@ def _as_item(turn: Turn, text: str, candidates: list[Card]) -> str | None:
 
 
 def _as_label(text: str, candidates: list[Card]) -> str:
-    """Read "yes" or "no" as a button of the latest card, if that is a question with only one way to agree or not."""
-    word = " ".join(text.casefold().replace(",", " ").split()).rstrip(".!")
-    face = cards.face_of(candidates[0]) if candidates and word in _YES | _NO else None
-    if face is None or not face.asks or candidates[0].passed:
-        return text
-    fitting = [one for one in face.buttons if one.declines == (word in _NO) and one.label != UNDO]
-    return fitting[0].label if len(fitting) == 1 else text
+    press = _yes_or_no(text, candidates)
+    return press.button.label if press and press.face.asks else text
+
+
+def _yes_or_no(text: str, candidates: list[Card]) -> Press | None:
+    """Read "yes" or "no" as a button of the latest card, if that has only one way to agree or not."""
+    agrees = assent.answer(text) if candidates and not candidates[0].passed else None
+    face = None if agrees is None else cards.face_of(candidates[0])
+    fitting = [one for one in face.buttons if one.declines != agrees and one.label != UNDO] if face else []
+    return Press(candidates[0], face, fitting[0]) if face and len(fitting) == 1 else None
+
+
+def _is_a_request(face: Face) -> bool:
+    """A weighty question that came unasked, perhaps just as the person was answering something else."""
+    return face.guarded and not face.menu and any(one.declines for one in face.buttons)
+
+
+def not_an_answer(turn: Turn) -> str:
+    """For "yes, but…" on its way to the model, which the person may take to have settled Troth's question."""
+    latest = next(iter(within_reach(turn)), None) if assent.opens_with_one(turn.words) else None
+    face = cards.face_of(latest) if latest and not latest.passed else None
+    if face is None or face.awaits or not (face.asks and face.buttons):
+        return ""
+    labels = " or ".join(quoted(one.label) for one in face.buttons[:_MOST_CHOICES])
+    return f"_I haven't taken that as your answer about {quoted(face.about, 60)}. To answer, say {labels}._"
 
 
 def _ask_which(turn: Turn, presses: list[Press], opening: str = "") -> None:

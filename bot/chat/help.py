@@ -147,6 +147,15 @@ def _introduce(turn: Turn, opening: str) -> None:
 
 
 @capability.action("help.topic")
+def _press_topic(turn: Turn, topic: str) -> None:
+    """Where commands have no slash, "memory" is the command, although a topic has that label."""
+    name = turn.words.lower()
+    if turn.channel.bare_commands and name in turn.install.face.commands and turn.replied_to is None:
+        turn.install.face.run_command(turn, name, "")
+    else:
+        _show_topic(turn, topic)
+
+
 def _show_topic(turn: Turn, topic: str) -> None:
     found = TOPICS[topic]
     parts = [

@@ -47,7 +47,7 @@ def history_note(person: Person) -> str:
 def announce_request(account: Account, now: datetime) -> None:
     buttons = [
         button("Approve", "people.approve", account=account.id),
-        button("Turn away", "people.turn_away", account=account.id),
+        button("Turn away", "people.turn_away", account=account.id).declining(),
     ]
     text = f"Someone I don't know has written: **{escape(account.name)}** ({_id_of(account)}). Let them in as a member?"
     tell(accounts.owner(), Message(text, Face(account.name, buttons, guarded=True), once=f"request:{account.id}"), now)

@@ -1,6 +1,7 @@
 """/timezone: where a person is, and what becomes of their reminders when that changes."""
 
 import asyncio
+import re
 from typing import Any
 from zoneinfo import ZoneInfo
 
@@ -22,6 +23,11 @@ from models.schedule import Task
 
 capability = Capability()
 _MOST_SHOWN = 10
+_IN_A_SENTENCE = re.compile(
+    r"(?i)(?:(?:no|nope|actually)[,.!]? )*(?:(?:(?:i|we)(?:['’]?m|['’]?re| am| are| live)(?: based| living| now)? )?"
+    r"(?:in|near) |(?:it|my city)(?:['’]?s| is) )?(?P<place>.*?)(?: now)?[.!]*",
+    re.DOTALL,
+)
 
 
 @capability.command(
@@ -63,7 +69,8 @@ def _time(_: Turn) -> None:
 
 @capability.action("zone.answer")
 def _answer(turn: Turn, text: str) -> bool:
-    found = _find(text) if len(text) <= 60 and turn.person.zone is None else []
+    said = _IN_A_SENTENCE.fullmatch(text) if len(text) <= 60 and turn.person.zone is None else None
+    found = (_find(said["place"]) or _find(text)) if said else []
     if found:
         _choose(turn, found)
     return bool(found)

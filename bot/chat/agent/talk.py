@@ -26,6 +26,7 @@ from core.text import shorten
 from models.agent import Agent
 
 NOT_YET = "_Nothing has been set or changed yet._"
+ASK_FOR_STAFF = "_For anything that I can't do myself, say “talk to a person”._"
 STOPPED = f"I stopped there: one message gets at most {MOST_ACTIONS} changes and {MOST_ROUNDS} steps."
 CANNOT_SEE = "The model refused that. It may not be one that can see pictures."
 _LONGEST_QUOTE = 4_096
@@ -38,11 +39,17 @@ def begin(turn: Turn, ticket: Ticket, unanswered: Unanswered) -> "Talk | None":
     has_stated = bool(stating.notice(turn, agent))
     model = turn.install.models.name_for(agent.model)
     if model is None:
-        unanswered.explain(turn, _cannot_chat(turn, "isn't set up (the owner can add one with troth setup)"))
+        why = _cannot_chat(turn, "isn't set up (the owner can add one with troth setup)")
     elif scope := turn.meter.reached():
-        unanswered.explain(turn, usage.capped(turn, scope))
+        why = usage.capped(turn, scope)
     else:
         return Talk(turn, ticket, unanswered, agent, model, override, has_stated=has_stated)
+    before = cards.last_serial(turn.place)
+    unanswered.explain(turn, why)
+    if not (
+        turn.only_looked or has_stated
+    ):  # an "undo" may now be meant for this message, and not for the change before it
+        cards.overtake(turn.place, turn.person, before)
     return None
 
 
@@ -72,6 +79,7 @@ class Talk:
         follows_on = len(said.text.split()) <= 5 and "?" in self._last_reply
         asked = f"{framing.own_words(self._earlier[0])}\n{turn.words}" if follows_on and turn.words else turn.words
         self._waiting = cards.open_question(buttons.within_reach(turn), turn.now)
+        self._not_an_answer = buttons.not_an_answer(turn)
         self._question = _word_question(turn, said, self._waiting)
         transcript = Transcript(ticket.recorded() if ticket.row.attempts > 1 else [])
         self._opened = turn.opened or Opened()
@@ -155,12 +163,12 @@ class Talk:
         verdict = self._brief.check(outcome.text)
         parts = [verdict.text.strip()]
         if (verdict.withheld and not (may_keep and verdict.only_keeping)) or transcript.fell_short:
-            parts.append(correction)
+            parts += [correction, ASK_FOR_STAFF * (turn.person.role == Role.GUEST)]
         elif self._unanswered.wants_action and not transcript.actions:
             parts.append(NOT_YET)
         if self._waiting and not self._waiting.card.passed and not transcript.actions:
             parts.append(f"_I'm still waiting for your answer about {quoted(self._waiting.face.about, 60)}._")
-        parts += [*self._brief.cautions, *self._opened.problems]
+        parts += [self._not_an_answer * (not transcript.actions), *self._brief.cautions, *self._opened.problems]
         if outcome.cut_short:
             parts.append("_The answer was cut short._")
         return "\n\n".join(filter(None, parts)), verdict.only_keeping

@@ -8,7 +8,7 @@ from bot.chat.tasks.pointing import NAMED, THAT
 from bot.chat.turn import Turn
 from core.delivery.cards import Button, Face
 from core.errors import Refusal
-from core.schedule import control, insisting, tasks
+from core.schedule import control, insisting, search, tasks
 from core.schedule.tasks import State
 from core.text import counted
 from models.schedule import Task
@@ -143,6 +143,15 @@ def _act_on_named(turn: Turn, verb: str, **name: str) -> bool:
         return False
     act_on(turn, VERBS.get(verb.lower(), "delete"), pointing.named(turn, "".join(name.values())))
     return True
+
+
+@capability.phrase(rf"{_VERB} (?:the|my|that) (?:one (?:about|for|to|at) (?P<after>.+?)|(?P<before>.+?) one)")
+def _act_on_one(turn: Turn, verb: str, after: str, before: str) -> bool:
+    """Unless a task fits, "the blue one" may be anything."""
+    found = search.by_name(turn.caller, after or before, turn.now) if PARSING.get() else []
+    if found:
+        act_on(turn, VERBS[verb.lower()], found)
+    return bool(found)
 
 
 def _how_many(found: list[Task]) -> str:

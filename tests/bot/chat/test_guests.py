@@ -197,3 +197,8 @@ async def test_staff_can_follow_the_usage_and_type_a_number_their_own_way(shop):
     example = (await world.ask("/guests help", ONE, chat=GROUP)).text.splitlines()[-1].removeprefix("• ")
     await world.tell(example.replace("NAME", shop.member), ONE, chat=GROUP)
     assert world.telegram.showing("Reminder set: “your appointment is at 11”\nMon 18 Jan at 09:00")
+
+
+async def test_a_guest_is_pointed_to_a_person_when_a_claim_is_withheld(shop):
+    shop.world.model.otherwise = "I've booked you in for Tuesday at 3."
+    assert "talk to a person" in (await shop.ask("can i book tuesday at 3")).text

@@ -60,12 +60,8 @@ def _remove_source_of(value: Value) -> None:
 
 
 @rights.conversation_forgotten.connect
-def _remove_recent(person: Person, now: datetime) -> None:
-    """The exchanges that are about to leave the recent conversation, and the day's latest, which a forgetting may have
-    taken out of it already."""
-    today = Passage.agent.is_null(False) & (Passage.kept_at >= now - recent.KEPT_BRIEFLY)
-    latest = Passage.select().where(Passage.person == person, today).order_by(Passage.kept_at.desc())
-    history.remove(list(latest.limit(recent.MOST_EXCHANGES)))
+def _remove_recent(person: Person, _: datetime) -> None:
+    """The same exchanges as are about to leave the recent conversation."""
     exchanges = Exchange.select(Exchange.expires_at).where(Exchange.person == person)
     if times := {exchange.expires_at - recent.KEPT for exchange in exchanges}:
         rows = Passage.select().where(Passage.person == person, Passage.kept_at >= min(times))

@@ -4,7 +4,7 @@ import re
 
 _YES = (
     r"yes+|y|ye[aps]|yeah+|yup|ya|aye|sure(?: thing)?|ok(?:ay)?|alright|all right|of course|absolutely|definitely"
-    r"|do it|please do|go (?:ahead|for it|on)|(?:fine|ok(?:ay)?) (?:by|with) me|sounds good|i agree|agreed|[👍👌✅]"
+    r"|do it|please do|go (?:ahead|for it)|(?:fine|ok(?:ay)?) (?:by|with) me|sounds good|i agree|agreed|[👍👌✅]"
 )
 _FINE = r"(?:(?:that|it)(?:'?s| is) )?(?:fine|ok(?:ay)?)(?: (?:by|with) me)?"  # alone, it may be a polite no
 _NO = r"no+|n|nope|nah|never ?mind|(?:i'?d )?rather not|(?:please )?(?:don'?t|do not)|[👎❌]"

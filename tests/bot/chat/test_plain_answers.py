@@ -12,7 +12,7 @@ from tests.harness.world import ONE, OWNER, STRANGER, TWO
     [
         (True, "yes pls|yeah thats fine|yep 👍|👍|👍🏽|Yes, that’s OK, thanks!|sure thing"),
         (False, "nah|no thank you|👎|No, I'd rather not.|nope thx"),
-        (None, "yes but not my address|yes 👎|no problem|thanks|ok?|yes no|fine, if you must|it's ok|ok don't"),
+        (None, "yes but not my address|yes 👎|no problem|thanks|ok?|yes no|fine, if you must|it's ok|go on|ok don't"),
     ],
 )
 def test_a_yes_or_no_has_no_reservation(meaning, texts):

@@ -10,7 +10,7 @@ from dataclasses import dataclass, replace
 from datetime import datetime
 from functools import partial
 
-from bot.chat import attachments, buttons, door, lapsed, trouble
+from bot.chat import attachments, buttons, door, headings, lapsed, trouble
 from bot.chat.agent import talk
 from bot.chat.agent.talk import Talk
 from bot.chat.capability import Command
@@ -28,7 +28,6 @@ from core.delivery.messages import (
     Edited,
     Event,
     Incoming,
-    Quote,
     Report,
     Said,
     Tapped,
@@ -163,14 +162,19 @@ def _hear(turn: Turn, said: Said) -> None:
     if not turn.words:
         raise Unanswered
     turn.replied_to = cards.shown_as(turn.place, said.quote.ref) if said.quote else None
-    if _understood(turn, text):
+    if _understood_with_heading(turn, said) if said.subject else _understood(turn, text):
         return None
-    if said.subject and turn.incoming:  # the request may be in the heading, and the rest what it is about
-        about = said.quote or Quote("", text)
-        heading = replace(turn.incoming, content=replace(said, text=said.subject, quote=about, subject=""))
-        if _understood(replace(turn, incoming=heading), said.subject):
-            return None
     raise Unanswered
+
+
+def _understood_with_heading(turn: Turn, said: Said) -> bool:
+    def understood(reading: Said) -> bool:
+        assert turn.incoming is not None
+        return _understood(replace(turn, incoming=replace(turn.incoming, content=reading)), reading.text)
+
+    if whole := headings.joined(said, turn.asked_at):
+        return understood(whole) or buttons.hear(turn, said.text.strip())  # "5pm" may yet answer a question
+    return _understood(turn, said.text.strip()) or understood(headings.with_text_as_topic(said, turn.asked_at))
 
 
 def _is_for_troth(turn: Turn, text: str) -> bool:

@@ -13,6 +13,7 @@ from typing import cast
 from bot import connectors, gateway
 from bot.chat.web import served
 from bot.connectors import Connection
+from bot.doctor.configuration import misspelt
 from bot.gateway import Gateway
 from bot.settings import SettingError, Settings
 from channels.terminal import wire
@@ -44,6 +45,8 @@ async def run(settings: Settings) -> None:
 async def serving(settings: Settings, clock: Clock) -> AsyncIterator[Gateway]:
     host, port = settings.web_address
     token = settings.metrics_token
+    for warning in misspelt(settings):
+        log.warning("%s", warning)
     connections, faults = _connect(settings, clock)
     channels = [Terminal(settings.home), *(connection.channel for connection in connections)]
     async with contextlib.AsyncExitStack() as stack:

@@ -55,7 +55,7 @@ class BackgroundChannel(Channel):
             problem = str(error)
         else:
             log.error("events from %s could not be taken in", self.name, exc_info=error)
-            problem = f"Troth can't store what comes from {self.title} (is the disk full?)"
+            problem = f"Troth can't store what comes from {self.title} (is the disk full, or the database locked?)"
         if problem != self.problem:
             log.warning("%s", problem)
             if isinstance(error, MisconfiguredError):

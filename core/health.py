@@ -70,7 +70,9 @@ class Health:
             return ["the database can't be reached. Check its server"]
         is_refusing = self._refused_at is not None and self._clock.monotonic() < self._refused_at + _REFUSAL_COUNTS_FOR
         if is_refusing or not self._is_usable:
-            return ["the database can't be used. See the log, and check the space on its disk"]
+            return [
+                "the database can't be used: its disk may be full, or another program may have it locked. See the log"
+            ]
         return []
 
     def note_intake(self, *, is_stored: bool) -> None:

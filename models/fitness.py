@@ -30,7 +30,7 @@ def fitting_key(name: str, keys: Sequence[MasterKey], key_id: str, wrapped: byte
         if fits(key, key_id, wrapped):
             return key
     raise StorageError(
-        f"The master key in {keys[0].source} is not the one that {name} was encrypted with (its fingerprint is "
-        f"{keys[0].fingerprint}). Set {master_key.SETTING} to the right key, or unset it and put the right "
+        f"The master key in {keys[0].source} is not the one that {name} was encrypted with: {keys[0].fingerprint} "
+        f"doesn't open it. Set {master_key.SETTING} to the right key, or unset it and put the right "
         f"{master_key.FILE} back. After troth rotate-key, every machine needs the new one. Nothing was changed."
     )

@@ -12,12 +12,13 @@ from playhouse.migrations import Runner
 from models import fitness, master_key
 from models.base import database
 from models.engine import Engine, Sqlite
-from models.files import StorageError, publish
+from models.files import StorageError, make_home, publish
 from models.keys import INSTALL, keyring
 from models.master_key import MasterKey
 
 log = logging.getLogger(__name__)
 FILE = "troth.db"
+MOVED = "in-postgresql"  # an empty file, in a folder that has been used with it
 _CHECKED_AT_START = 16 * 2**20  # bytes; reading all of a larger one would hold up every start
 _PRAGMAS = {
     "journal_mode": "wal",
@@ -30,13 +31,15 @@ _PRAGMAS = {
 
 def open_database(home: Path, configured_key: str | None, url: str = "") -> Engine:
     """Bind the tables to the database at `url`, or else to the one in `home`, whose `WriterLock` the caller holds."""
-    path = home / FILE
     if url:
         from models.postgres import opening
 
-        if path.exists():
-            log.warning("TROTH_DATABASE_URL is set, so what is in %s is not used", path)
-        return opening.open_database(url, home, configured_key)
+        if (home / FILE).exists():
+            log.warning("TROTH_DATABASE_URL is set, so what is in %s is not used", home / FILE)
+        shared = opening.open_database(url, home, configured_key)
+        note_move(home)
+        return shared
+    path = file_in(home)
     try:
         is_new = not path.exists()
         if is_new and _log_of(path).exists():
@@ -55,6 +58,21 @@ def open_database(home: Path, configured_key: str | None, url: str = "") -> Engi
         ) from None
 
 
+def note_move(home: Path) -> None:
+    make_home(home)
+    (home / MOVED).touch(mode=0o600)
+
+
+def file_in(home: Path) -> Path:
+    """Or a command that lacks the setting, as one from cron may, would back up or serve data that was left behind."""
+    if (home / MOVED).exists():
+        raise StorageError(
+            f"The data of {home} is in PostgreSQL, and TROTH_DATABASE_URL is not set. Put it in settings.env there, "
+            f"so that every command has it. To use SQLite instead, delete {home / MOVED}."
+        )
+    return home / FILE
+
+
 @contextmanager
 def looking(home: Path, configured_key: str | None, url: str = "", *, beside_writer: bool) -> Iterator[bool]:
     """Check the database, and bind the tables to it for reading. Yields whether it has this version's tables."""
@@ -64,7 +82,7 @@ def looking(home: Path, configured_key: str | None, url: str = "", *, beside_wri
         with opening.looking(url, home, configured_key) as is_current:
             yield is_current
         return
-    path, connect = home / FILE, _read_beside_writer if beside_writer else _peek
+    path, connect = file_in(home), _read_beside_writer if beside_writer else _peek
     _, is_current = inspect(path, master_key.find(home, configured_key, may_create=False), connect, whole=True)
 
     class Reader(Sqlite):

@@ -10,15 +10,24 @@ from models import master_key, opening
 from models.backups import file, making, tables
 from models.files import StorageError
 
-_RESERVED = (f"{opening.FILE}*", "troth.new*", "*.sock", master_key.FILE, settings_file.FILE)  # in the data folder
+_RESERVED = (
+    f"{opening.FILE}*",
+    "troth.new*",
+    "*.sock",
+    opening.MOVED,
+    master_key.FILE,
+    settings_file.FILE,
+)  # in the data folder
 
 
 def run(settings: Settings, path: Path, now: datetime, *, overwrite: bool = False) -> None:
     home = settings.home
     with tables.explaining(f"Can't write the backup {path}"):
         target = _checked(home, path, overwrite=overwrite)
-    contents = making.make(home, settings.get("SECRET_KEY"), settings.get("DATABASE_URL"), target, now)
-    print(f"Wrote {path} ({target.stat().st_size / 1e6:,.1f} MB) and read it back. {summary(contents)}")
+    url = settings.get("DATABASE_URL")
+    contents = making.make(home, settings.get("SECRET_KEY"), url, target, now)
+    size, source = target.stat().st_size / 1e6, "PostgreSQL" if url else home / opening.FILE
+    print(f"Wrote {path} ({size:,.1f} MB) from {source}, and read it back. {summary(contents)}")
     print(
         f"\nThe master key is not in it, and nothing can be restored without that key.\n"
         f"  Its fingerprint:  {contents.master.fingerprint}\n"
@@ -36,6 +45,8 @@ def _checked(home: Path, path: Path, *, overwrite: bool) -> Path:
     target = path.resolve()
     if target.is_dir() or str(path) == "-":
         raise StorageError(f"{path} is not the name of a file. Give one, such as nightly.troth.")
+    if not target.parent.is_dir():
+        raise StorageError(f"There is no folder {target.parent}. Make it first.")
     if target.parent == home.resolve() and any(map(target.match, _RESERVED)):
         raise StorageError(f"{path} is one of Troth's own files. Give the backup another name.")
     if target.exists() and not file.is_one(target):

@@ -31,6 +31,8 @@ def run(
     with common.while_stopped(home), tables.explaining(f"Can't restore {path}"):
         restoring.check_vacant(home, url, may_replace=replace)
         own = master_key.at_hand(home, settings.get("SECRET_KEY"))
+        if key_file and not os.path.exists(key_file):  # noqa: PTH110  not named, as it may be the key itself
+            raise StorageError(f"--key names no file. Give the file that holds the key, or set {master_key.SETTING}.")
         keys = own + (master_key.read(key_file) if key_file else [])
         contents = _verify(home, path, keys)
         master = own[0] if own else MasterKey(contents.master.secret, str(home / master_key.FILE))

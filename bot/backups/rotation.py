@@ -19,10 +19,17 @@ _AGAIN = "Nothing is lost, and Troth can run as it is. Run troth rotate-key agai
 
 
 def run(settings: Settings) -> None:
+    try:
+        _rotate(settings)
+    except KeyboardInterrupt:
+        raise StorageError(f"Interrupted. {_AGAIN}") from None
+
+
+def _rotate(settings: Settings) -> None:
     home, configured, url = settings.home, settings.get("SECRET_KEY"), settings.get("DATABASE_URL")
     with common.while_stopped(home):
         keys = master_key.at_hand(home, configured)
-        if not (url or (home / opening.FILE).exists()) or not keys:
+        if not (url or opening.file_in(home).exists()) or not keys:
             raise StorageError(f"There is no {'data' if keys else 'master key'} in {home}. Check TROTH_HOME.")
         if configured and len(keys) == 1:
             raise StorageError(
@@ -93,7 +100,7 @@ def _say_what_is_next(home: Path, new: MasterKey, old: MasterKey, *, is_shared: 
             f"Older backups need the old key, which is in {common.retired(home, old.fingerprint)}. "
             "Move it to where you keep keys, for as long as you keep them.",
         ]
-    steps += [f"The old key also opens {path}. Delete that if you can." for path in home.glob(f"{common.ASIDE}*")]
+    steps += [f"{path} is still under an old key. Delete it if you can." for path in home.glob(f"{common.ASIDE}*")]
     steps += [
         "Make a new backup.",
         "If the old key and a backup have leaked, change the secrets in it: those of calendars, mailboxes, skills "

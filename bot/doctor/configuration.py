@@ -15,7 +15,7 @@ from core.schedule.timing import zone_text
 
 
 async def check(settings: Settings) -> list[Finding]:
-    found = [*_names(settings), *_file(settings), *_values(settings)]
+    found = [*map(fault, misspelt(settings)), *_file(settings), *_values(settings)]
     return found or [ok(f"The default time zone is {zone_text(settings.zone)}.")]
 
 
@@ -28,10 +28,10 @@ def _guess(name: str) -> str:
     return f"Did you mean TROTH_{close[0]}?" if close else "Remove it."
 
 
-def _names(settings: Settings) -> Iterator[Finding]:
+def misspelt(settings: Settings) -> Iterator[str]:
     for name in sorted(settings.values):
         if name.startswith("TROTH_") and name[6:] not in _known():
-            yield fault(f"{name} is not a setting. {_guess(name[6:])}")
+            yield f"{name} is not a setting. {_guess(name[6:])}"
 
 
 def _file(settings: Settings) -> Iterator[Finding]:

@@ -32,7 +32,7 @@ _FATES = {outbox.HELD: "They go when that chat is next heard from", outbox.FAILE
 async def check(settings: Settings) -> list[Finding]:
     home, key, url = settings.home, settings.get("SECRET_KEY"), settings.get("DATABASE_URL")
     keys = master_key.at_hand(home, key)
-    if not url and not (home / opening.FILE).exists():
+    if not url and not opening.file_in(home).exists():
         return [ok(f"None yet. It will be kept in {home}.")]
     is_served = await is_running(settings)
     with opening.looking(home, key, url, beside_writer=is_served) as is_current:
@@ -45,7 +45,8 @@ async def check(settings: Settings) -> list[Finding]:
         except PeeweeException as error:
             raise StorageError(f"The database can't be read through ({error}). {_RESTORE}.") from None
     sound = f"PostgreSQL answers (processes running: {processes})" if url else "The database is sound"
-    return [*(faults or [ok(f"{sound}, and the master key opens every value.")]), *queues]
+    changing = [note("Two master keys are listed. Finish the change with troth rotate-key.")] * (len(keys) > 1)
+    return [*(faults or [ok(f"{sound}, and the master key opens every value.")]), *changing, *queues]
 
 
 def _damage() -> Iterator[Finding]:

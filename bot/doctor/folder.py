@@ -19,7 +19,9 @@ _PRIVATE = (settings_file.FILE, master_key.FILE, *(f"{opening.FILE}{side}" for s
 async def check(settings: Settings) -> list[Finding]:
     home = settings.home
     nearest = next(one for one in (home, *home.parents) if one.exists())
-    if not (nearest.is_dir() and os.access(nearest, os.W_OK | os.X_OK)):
+    if not nearest.is_dir():
+        return [fault(f"{nearest} is a file. Set TROTH_HOME to a folder")]
+    if not os.access(nearest, os.W_OK | os.X_OK):
         return [fault(f"This user can't write in {nearest}. Run this as Troth's own user, or change TROTH_HOME")]
     found = [*(_access(home) if home.exists() else []), *_room(home, nearest), *_leftovers(home)]
     is_there = "is private, and" if home.exists() else "is made at the first start. It"

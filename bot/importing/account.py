@@ -51,7 +51,7 @@ def lines(found: Found, jobs: Sequence[Outcome], entries: Sequence[Outcome], *, 
         return
     if any(one.fate == Fate.NEW for one in jobs):
         yield "The jobs are paused, so that nothing comes twice. Stop the old assistant, then send in chat:"
-        yield "  /imported resume       to resume them all"
+        yield "  /imported resume       to resume yours; each person resumes their own"
         yield "  /imported reminder 3   to turn task #3 into a plain reminder, which needs no model"
     if any(one.fate == Fate.NEW for one in entries):
         yield "The memory is unconfirmed, and no model sees it. In chat, /imported review keeps or discards it."

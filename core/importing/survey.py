@@ -136,7 +136,7 @@ class Survey:
         job.was_on = not record.is_off("enabled")
         fill(job, record)
         if not job.words:
-            raise Refusal("it has no message or prompt")
+            raise Refusal("it has no message or prompt; is this another assistant's file?")
         if len(job.words) <= tasks.LONGEST_TITLE and (safe := without_secrets(job.words)) != job.words:
             job.words = safe
             job.remarks.append("what looked like a secret was taken out of its words")

@@ -22,7 +22,7 @@ def make(home: Path, configured_key: str | None, url: str, path: Path, now: date
         from models.postgres import backups
 
         return write(path, partial(backups.copy_out, url, home, configured_key), now)
-    if not (home / opening.FILE).exists():
+    if not opening.file_in(home).exists():
         raise StorageError(f"There is no data in {home} to back up. Check TROTH_HOME and TROTH_DATABASE_URL.")
     return write(path, partial(_copy, home, configured_key), now)
 

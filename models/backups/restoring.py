@@ -35,7 +35,7 @@ def check_vacant(home: Path, url: str, *, may_replace: bool) -> None:
 
 
 def _has_data(home: Path) -> bool:
-    return (home / opening.FILE).exists() or (home / _LOG).exists()
+    return opening.file_in(home).exists() or (home / _LOG).exists()
 
 
 @contextmanager
@@ -68,7 +68,9 @@ def install(
         from models.postgres import backups
 
         with file.reading(stage / opening.FILE) as staged:
-            return backups.install(url, staged, keys, aside and aside.with_suffix(".troth"), now)
+            kept = backups.install(url, staged, keys, aside and aside.with_suffix(".troth"), now)
+        opening.note_move(home)
+        return kept
     check_vacant(home, url, may_replace=aside is not None)
     return _swap(stage, home, aside if _has_data(home) else None)
 

@@ -98,6 +98,12 @@ async def test_a_key_from_the_environment_is_never_written_down(unstarted):
     assert base64.urlsafe_b64decode(OTHER_KEY) not in unstarted.stored_bytes()
 
 
+async def test_a_misspelt_setting_is_in_the_log(unstarted, caplog):
+    await unstarted.start(DATABSE_URL="postgresql://troth:zebra@/troth")
+    assert "TROTH_DATABSE_URL is not a setting. Did you mean TROTH_DATABASE_URL?" in caplog.text
+    assert "zebra" not in caplog.text
+
+
 async def test_only_this_user_can_read_the_files(world):
     assert {path.stat().st_mode & 0o077 for path in (world.home, *world.home.iterdir())} == {0}
 

@@ -3,6 +3,7 @@ import re
 import shutil
 import sqlite3
 from contextlib import closing
+from pathlib import Path
 
 import pytest
 
@@ -69,6 +70,32 @@ async def test_from_postgresql_to_sqlite_and_back_every_cell_is_the_same(world, 
     assert len(await world.advance(minutes=8)) == 7
 
 
+@pytest.mark.skipif(not postgres.IS_CHOSEN, reason="needs both databases")
+async def test_after_a_move_to_postgresql_nothing_takes_the_file_that_was_left_for_the_data(operator, database_server):
+    world = operator.world
+    await operator.new_machine(on_sqlite=True)
+    await world.start()
+    await world.stop()
+    assert "troth.db" in await operator.backup()
+    world.env["TROTH_DATABASE_URL"] = database_server.new_database()
+    await operator.restore(moving=True)
+    assert "from PostgreSQL" in await operator.backup(overwrite=True)
+    world.env["TROTH_DATABASE_URL"] = ""
+    for command in (world.start, operator.rotate, operator.restore, lambda: operator.backup(overwrite=True)):
+        with pytest.raises(StorageError, match="is in PostgreSQL, and TROTH_DATABASE_URL is not set"):
+            await command()
+    (world.home / "in-postgresql").unlink()
+    await world.start()
+
+
+async def test_a_key_that_is_given_in_place_of_its_file_is_not_shown(world, operator):
+    await operator.backup()
+    key = (await operator.new_machine()).read_text().strip()
+    with pytest.raises(StorageError, match="names no file") as refusal:
+        await operator.restore(key_file=Path(key))
+    assert key not in str(refusal.value)
+
+
 async def test_a_backup_is_written_over_nothing_but_a_backup_and_that_only_when_told(world, operator, tmp_path):
     await operator.backup()
     (tmp_path / "link").symlink_to(world.home / "troth.db")
@@ -82,7 +109,7 @@ async def test_a_backup_is_written_over_nothing_but_a_backup_and_that_only_when_
         (tmp_path / "link", "own files"),
         (tmp_path / "thesis", "is not a backup"),
         (tmp_path, "not the name of a file"),
-        (tmp_path / "nowhere" / "file", "No such file or directory"),
+        (tmp_path / "nowhere" / "file", "There is no folder"),
     ]:
         with pytest.raises(StorageError, match=words):
             await operator.backup(path, overwrite=True)

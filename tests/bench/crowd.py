@@ -25,14 +25,14 @@ ZONE = ZoneInfo("UTC")
 def opened(home):
     home.mkdir(mode=0o700, parents=True, exist_ok=True)
     with contextlib.closing(open_database(home, None)) as engine:
-        engine.pragma("cache_size", -(2**20))
         yield engine
 
 
 def gather(home, people, each):
     """Each gets reminders over the coming year, a quarter of them monthly, lying in the file among everyone else's."""
     now, chance = datetime.now(UTC).replace(microsecond=0), random.Random(1)
-    with opened(home), database.atomic():
+    with opened(home) as engine, database.atomic():
+        engine.pragma("cache_size", -(2**20))
         agents.ensure_coordinator()
         accounts.ensure_owner(Terminal.name, OWNER, now)
         for user in map(str, range(FIRST, FIRST + people)):

@@ -14,11 +14,14 @@ import tempfile
 import time
 from collections import defaultdict
 from datetime import UTC, datetime
+from functools import partial
 from pathlib import Path
 
 import psutil
+from peewee import chunked
 
 from core.schedule.ticker import BATCH
+from models.delivery import Outbox
 from tests.bench import crowd
 from tests.bench.serving import TALK, burst, cpu_of, show, stage, turn
 
@@ -92,7 +95,7 @@ async def due_together(folder, options):
     assert sorted(post.chat for post in sent) == [*everyone]
     figures = {
         "into the outbox, a second": options.people / (queued.result() - due).total_seconds(),
-        "bare inserts of the same rows, a second": _bare_inserts(home),
+        **_bare_inserts(home),
         "all sent after, s": (sent[-1].at - due).total_seconds(),
         "a turn meanwhile, median, s": statistics.median(answers),
         "a turn meanwhile, worst, s": max(answers),
@@ -108,16 +111,28 @@ async def _all_queued(home, count):
 
 
 def _bare_inserts(home):
-    """The reminders' outbox rows again, ready made, through SQLite alone, in commits as large and as durable."""
+    """The reminders' outbox rows again, already encrypted, with no other work, in commits as large and as durable."""
     with crowd.opened(home) as engine:
-        db, rows = engine.connection(), engine.execute_sql("SELECT * FROM outbox WHERE series > ''").fetchall()
-        db.execute("DELETE FROM outbox")
-        db.execute("PRAGMA wal_checkpoint(TRUNCATE)")
-        insert, began = f"INSERT INTO outbox VALUES ({', '.join('?' * len(rows[0]))})", time.monotonic()
-        for start in range(0, len(rows), BATCH):
-            with engine.atomic():
-                db.executemany(insert, rows[start : start + BATCH])
-        return len(rows) / (time.monotonic() - began)
+        reminders = Outbox.select().where(Outbox.series > "")
+        cells, raw = list(reminders.dicts()), engine.execute(reminders).fetchall()
+        columns = [field.column_name for field in Outbox._meta.sorted_fields]
+        insert = f"INSERT INTO outbox ({', '.join(columns)}) VALUES ({', '.join('?' * len(columns))})"
+
+        def rate(rows, write):
+            Outbox.delete().execute()
+            engine.scrub()
+            began = time.monotonic()
+            for batch in chunked(rows, BATCH):
+                with engine.atomic():
+                    write(batch)
+            return len(rows) / (time.monotonic() - began)
+
+        return {
+            "bare inserts through peewee, a second": rate(
+                cells, lambda batch: [Outbox.insert(row).execute() for row in batch]
+            ),
+            "bare inserts through sqlite3, a second": rate(raw, partial(engine.connection().executemany, insert)),
+        }
 
 
 def _crowded(folder, options):

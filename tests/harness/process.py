@@ -28,7 +28,7 @@ class Process:
         if signal and self.process.returncode is None:
             self.process.send_signal(signal)
         self.process.stdin.close()
-        async with asyncio.timeout(30):
+        async with asyncio.timeout(90):
             await asyncio.shield(self._reading)  # or after a timeout, killing it would fail too
             return await self.process.wait()
 

@@ -120,9 +120,7 @@ class Gateway:
     async def is_quiet(self, channel: str) -> bool:
         def look() -> bool:
             now = self.clock.now()
-            soon = now + timedelta(
-                seconds=2
-            )  # a message that is about to be tried again counts; a routine's wait doesn't
+            soon = now + timedelta(seconds=2)  # a retry that is near counts; a routine's wait doesn't
             return not (
                 ticker.any_due(now)
                 or any(lanes.has_work(table, channel, soon) for table in (Inbox, Run, Capture, Outbox))

@@ -50,7 +50,7 @@ async def measure(server, count, folder, options):
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--people", type=int, default=100)
-    parser.add_argument("--rounds", type=int, default=5)
+    parser.add_argument("--rounds", type=int, default=15)
     parser.add_argument("--processes", type=int, nargs="+", default=[1, 2])
     chosen = parser.parse_args()
     with postgres.server(durable=True) as own:

@@ -2,6 +2,7 @@
 
 import asyncio
 import contextlib
+import random
 import sys
 from datetime import UTC, datetime
 from types import SimpleNamespace
@@ -12,6 +13,8 @@ from tests.harness.telegram import FakeTelegram
 from tests.harness.world import environment, far_end, until
 
 TALK = "what do you make of it?"
+_THINGS = [f"{a}{b}{c}" for a in "bdgkmpt" for b in ("al", "or", "un") for c in ("ish", "ock", "ump")]
+_DICE = random.Random(1)
 _UNPACED = """
 import gc, sys
 gc.disable()
@@ -44,9 +47,10 @@ async def turn(telegram, user, text=TALK):
 
 
 async def burst(telegram, people, rounds):
+    """Each message is about something else, or Troth would offer everyone to make theirs a task."""
     goal = len(telegram.posts) + len(people) * rounds
     for user in [*people] * rounds:
-        telegram.say(user, TALK)
+        telegram.say(user, f"what do you make of {' '.join(_DICE.sample(_THINGS, 3))}?")
     while len(telegram.posts) < goal:  # noqa: ASYNC110
         await asyncio.sleep(0.02)
 

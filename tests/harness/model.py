@@ -1,6 +1,7 @@
 """A scripted model behind OpenAI's protocol."""
 
 import asyncio
+import contextlib
 import itertools
 import json
 
@@ -50,6 +51,11 @@ class FakeModel:
         return release
 
     async def handle(self, request):
+        with contextlib.suppress(ConnectionResetError):  # Troth was killed in mid-answer
+            return await self._answer(request)
+        return web.Response(status=499)
+
+    async def _answer(self, request):
         self.requests.append(await request.json())
         self.keys.append(request.headers.get("Authorization"))
         answer = self.script.pop(0) if self.script else self.otherwise

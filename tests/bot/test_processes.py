@@ -61,7 +61,7 @@ async def test_other_providers_go_through_litellm_with_tools_and_errors(real):
 
 
 async def test_the_first_start_prints_a_code_that_links_to_the_terminals_owner(real):
-    await real.troth.run(typed="remind me tomorrow to stretch\n")
+    await real.troth.run(typed="remind me in 2 days to stretch\n")
     server = await serve(real)
     [code] = await until(lambda: re.findall(r"^ +(\w{5}-\w{5})$", server.output, re.MULTILINE))
     real.telegram.say(OWNER, code)
@@ -107,7 +107,7 @@ async def test_sigterm_finishes_the_work_in_hand(real):
 
 async def test_chat_hands_over_to_serve_works_beside_it_and_takes_over_again(real):
     chat = await real.troth.start("chat")
-    chat.type("remind me tomorrow to stretch")
+    chat.type("remind me in 2 days to stretch")
     await until(lambda: "Reminder set" in chat.output)
     server = await serve(real)
     assert "already running" in await real.troth.run("serve", status=1)

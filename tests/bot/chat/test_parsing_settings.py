@@ -5,7 +5,7 @@ from tests.harness.model import call
 from tests.harness.world import OWNER
 
 __all__ = ["host"]
-HARD = "remind me on June 4 at 5pm or maybe better 6pm to buy a bone"
+HARD = "remind me on June 4 when the clock strikes 6pm to buy a bone"
 
 
 @pytest.fixture

@@ -57,12 +57,16 @@ class Row(Model):
         return scope
 
     @classmethod
+    def by_id(cls, row_id: str | None) -> Self | None:
+        row: Self | None = _by_id.first(cls, row_id)
+        return row
+
+    @classmethod
     def get(cls, *conditions: Any, **filters: Any) -> Self:
         """As peewee's own, with the SQL for a look-up by id written once. Following a foreign key is one of those."""
         match conditions:
             case [Expression(lhs=column, op="=", rhs=str() as row_id)] if column is cls.id and not filters:
-                row: Self | None = _by_id.first(cls, row_id)
-                if row is None:
+                if (row := cls.by_id(row_id)) is None:
                     raise cls.DoesNotExist(f"{cls._meta.table_name} {row_id}")
                 return row
         return super().get(*conditions, **filters)
@@ -101,7 +105,7 @@ class Row(Model):
 
 
 @Prepared
-def _by_id(table: type[Row], row_id: str) -> Query:
+def _by_id(table: type[Row], row_id: str | None) -> Query:
     return table.select().where(table.id == row_id)
 
 

@@ -106,7 +106,7 @@ class Keyring:
 
     def cipher(self, key_id: str) -> AESGCM:
         if key_id not in self._ciphers:
-            if (key := _by_id.first(key_id)) is None:
+            if (key := Key.by_id(key_id)) is None:
                 raise DoesNotExist(f"key {key_id}")
             self._ciphers[key_id] = AESGCM(unwrap(self.master, key_id, key.wrapped))
         return self._ciphers[key_id]
@@ -143,11 +143,6 @@ class Keyring:
 @Prepared
 def _of_scope(owner: str, purpose: str) -> Query:
     return Key.select().where(Key.owner == owner, Key.purpose == purpose).limit(1)
-
-
-@Prepared
-def _by_id(key_id: str) -> Query:
-    return Key.select().where(Key.id == key_id)
 
 
 keyring = Keyring()

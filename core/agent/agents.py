@@ -3,8 +3,6 @@
 import re
 from collections.abc import Collection
 
-from peewee import Query
-
 from core.agent.pool import provider_of
 from core.errors import Refusal
 from core.people import accounts, roles
@@ -13,7 +11,6 @@ from core.people.roles import Role
 from models.agent import Agent
 from models.keys import INSTALL, keyring
 from models.people import Person
-from models.prepared import Prepared
 
 COORDINATOR = "coordinator"  # its id, and its name
 MOST = 30
@@ -21,13 +18,14 @@ LONGEST_INSTRUCTIONS = 4_000
 
 
 def ensure_coordinator() -> None:
-    if _by_id.first(COORDINATOR) is None:
+    if Agent.by_id(COORDINATOR) is None:
         Agent.create(id=COORDINATOR, key=keyring.key_for(INSTALL, "agents"), name=COORDINATOR, instructions="")
 
 
 def get(agent_id: str | None) -> Agent:
     """The coordinator stands in for one that is not named, or is gone."""
-    agent: Agent = (agent_id and _by_id.first(agent_id)) or _by_id.first(COORDINATOR)
+    agent = (agent_id and Agent.by_id(agent_id)) or Agent.by_id(COORDINATOR)
+    assert agent is not None  # the coordinator is made at the start
     return agent
 
 
@@ -133,8 +131,3 @@ def may_edit(person: Person) -> bool:
 def require_editor(person: Person) -> None:
     if not may_edit(person):
         raise Refusal("Only a contributor, an admin or the owner can change agents.")
-
-
-@Prepared
-def _by_id(agent_id: str) -> Query:
-    return Agent.select().where(Agent.id == agent_id)

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 from datetime import datetime
+from typing import cast
 
 from peewee import Query, fn
 
@@ -37,8 +38,7 @@ def find(address: Address) -> Chat | None:
 
 
 def get(chat_id: str) -> Chat:
-    chat: Chat = _by_id.first(chat_id)
-    return chat
+    return cast(Chat, Chat.by_id(chat_id))
 
 
 def enter(address: Address) -> Place:
@@ -54,7 +54,7 @@ def occupy(place: Place, person: Person | None) -> Place:
 
 def refresh(place: Place) -> Place | None:
     """A place as it is now, for one that was read in an earlier transaction."""
-    chat = _by_id.first(place.chat.id) or find(place.address)
+    chat = Chat.by_id(place.chat.id) or find(place.address)
     return Place(chat, place.thread) if chat else None
 
 
@@ -111,8 +111,3 @@ def sweep(now: datetime) -> None:
 @Prepared
 def _at_address(channel: str, address: str) -> Query:
     return Chat.select().where(Chat.channel == channel, Chat.address == address)
-
-
-@Prepared
-def _by_id(chat_id: str) -> Query:
-    return Chat.select().where(Chat.id == chat_id)

@@ -36,8 +36,7 @@ def find(channel: str, external_id: str) -> Account | None:
 
 
 def person_of(account: Account) -> Person | None:
-    person: Person | None = _person.first(account.person_id)
-    return person
+    return Person.by_id(account.person_id)
 
 
 def open_account(channel: str, author: Author, now: datetime) -> Account:
@@ -104,8 +103,3 @@ def _by_external_id(channel: str, external_id: str) -> Query:
 @Prepared
 def _of_person(person: Person | str | None) -> Query:
     return Account.select().where(Account.person == person).order_by(Account.seen_at)
-
-
-@Prepared
-def _person(person_id: str | None) -> Query:
-    return Person.select().where(Person.id == person_id)

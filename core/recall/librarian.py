@@ -11,8 +11,6 @@ from types import ModuleType
 from typing import TYPE_CHECKING, TypeVar
 from weakref import WeakValueDictionary
 
-from peewee import Query
-
 from core.agent.model import ModelError
 from core.clock import Clock
 from core.errors import Refusal
@@ -24,7 +22,6 @@ from core.recall.searching import Found, Meaning, Request
 from core.recall.sources import Item, Source
 from core.store import Store, Topic, announce
 from models.people import Person
-from models.prepared import Prepared
 from models.recall import Recollection
 
 if TYPE_CHECKING:
@@ -208,15 +205,10 @@ class Librarian(Poller[Recollection, str]):
 
 
 def _person(person_id: str) -> Person:
-    person: Person | None = _by_id.first(person_id)
+    person = Person.by_id(person_id)
     if person is None or not choices.is_remembering(person):
         raise Refusal("Remembering has just been paused, so I stopped.")
     return person
-
-
-@Prepared
-def _by_id(person_id: str) -> Query:
-    return Person.select().where(Person.id == person_id)
 
 
 def _heavy(name: str) -> ModuleType:

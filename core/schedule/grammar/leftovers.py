@@ -22,6 +22,7 @@ _ADDING = frozenset(["and", "then", "also"])
 _PARTS_OF_DAY = frozenset(["morning", "afternoon", "evening", "night", "day"])
 _BEFORE_A_DATE = frozenset(["on", "of", "next", "this", "every", "by", "until", "in"])
 _NEEDING = frozenset(["need", "needs", "have", "has", "want", "got", "ought"])
+_HEDGES = lexicon.words("maybe perhaps possibly else even whichever whatever please at in on ( )")
 _NEARBY = 6
 
 
@@ -31,6 +32,7 @@ def has_leftovers(tokens: Sequence[Token], request: Request, division: Division)
         or _took_a_count_for_the_time(tokens, request, division)
         or _adds_to_the_time(tokens, request, division)
         or _adds_a_bare_figure(tokens, request)
+        or _offers_another_time(tokens, request, division)
         or _strays_beside_a_phrase(tokens, request, division)
         or _strays_in_the_subject(tokens, request, division)
         or _holds_a_garbled_date(tokens, request)
@@ -134,6 +136,19 @@ def _adds_a_bare_figure(tokens: Sequence[Token], request: Request) -> bool:
     )
 
 
+def _offers_another_time(tokens: Sequence[Token], request: Request, division: Division) -> bool:
+    """As in "at 3pm to call, *or 4pm*", unlike "at 9 to book a table for 7 *or 8pm*" and "to cycle *or walk* today"."""
+    places = [at for at in request.subject if tokens[at].word not in PAUSES | _HEDGES]
+    turn = next((index for index in reversed(range(1, len(places) - 1)) if tokens[places[index]].word == "or"), None)
+    if turn is None:
+        return False
+    read = _mentioned(division)
+    figures = {at for at in places if tokens[at].kind in _FIGURES}
+    is_apart = tokens[places[turn] - 1].word in PAUSES | {"("}
+    offered = read | figures if is_apart else read
+    return places[turn - 1] not in read | figures and offered.issuperset(places[turn + 1 :])
+
+
 def _strays_beside_a_phrase(tokens: Sequence[Token], request: Request, division: Division) -> bool:
     used = {at for part in division.taken + division.borrowed for at in range(part.start, part.end)}
     ignored = _SOFT_ONCE_TIMED if division.when.clocks else frozenset()
@@ -155,7 +170,7 @@ def _strays_beside_a_phrase(tokens: Sequence[Token], request: Request, division:
 
 def _strays_in_the_subject(tokens: Sequence[Token], request: Request, division: Division) -> bool:
     when = division.when
-    read = {at for mention in division.mentions for part in mention.phrase for at in range(part.start, part.end)}
+    read = _mentioned(division)
     unread = [at for at in request.subject if at not in read]
     if when.repeats and any(tokens[at].word in lexicon.EXCEPTIONS - {"skip"} for at in unread):
         return True
@@ -170,6 +185,10 @@ def _strays_in_the_subject(tokens: Sequence[Token], request: Request, division: 
         return False
     doubtful = any(mention.role is Role.DOUBTFUL or mention.when.window for mention in division.mentions)
     return doubtful or any(_hints_at_a_time(tokens, at, bool(when.said)) for at in unread)
+
+
+def _mentioned(division: Division) -> set[int]:
+    return {at for mention in division.mentions for part in mention.phrase for at in range(part.start, part.end)}
 
 
 def _takes_it_back(following: Sequence[Token]) -> bool:

@@ -175,6 +175,12 @@ def test_each_request_in_a_message_is_read(text, expected):
     assert " + ".join(f"{brief(reading)} {reading.title}" for reading in read(text, NOW)) == expected
 
 
+@pytest.mark.parametrize("subject", ["book a table for 7 or 8pm", "buy an egg or two", "ask if Monday or Tuesday"])
+def test_the_subjects_own_alternatives_are_no_doubt_about_the_time(subject):
+    [plan] = read(f"remind me tomorrow at 9 to {subject}", NOW)
+    assert (plan.title, plan.schedule) == (subject, read("remind me tomorrow at 9 to call", NOW)[0].schedule)
+
+
 def test_two_repeats_are_two_plans():
     plans = read("remind me every Monday at 9 and Friday at 5 to check in", NOW)
     assert [plan.schedule.describe() for plan in plans] == ["every Monday at 09:00", "every Friday at 17:00"]
@@ -185,6 +191,10 @@ def test_two_repeats_are_two_plans():
     [
         "Friday or Saturday to call",
         "to call at 5 or 6",
+        "at 3pm to call, or 4pm",
+        "at 3pm to call Bob (or at 4)",
+        "in 10 minutes to stir, or 15",
+        "on Monday at 3pm to call Ann or maybe on Tuesday",
         "to call tomorrow, not today",
         "tomorrow after lunch to call",
         "to call tomorrow when I get home",

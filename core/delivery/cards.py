@@ -18,6 +18,7 @@ KEPT = timedelta(days=7)  # how long after it was shown a card still works
 TYPED_WITHIN = timedelta(days=1)  # after this, a typed answer must be a reply to the card
 ASIDES_FOR = timedelta(minutes=30)
 _RECENT = 30
+_PLACES = ("first", "second", "third", "fourth", "fifth")
 _SKEW = timedelta(seconds=3)  # platforms date a message in whole seconds, by their own clock
 _STANDING = Card.superseded == False  # noqa: E712  (only an equality can use the index)
 
@@ -160,7 +161,7 @@ def typed(candidates: Sequence[Card], text: str, *, replied: bool = False) -> li
         takes_numbers = current and (is_latest or not face.menu) and not (replied and face.prose)
         for number, button in enumerate(face.buttons, start=1):
             by_label = wanted == _fold(button.label) and (current or wanted != "no")
-            if by_label or (takes_numbers and wanted == str(number)):
+            if by_label or (takes_numbers and str(number) in (wanted, face.asks and _number_in(wanted))):
                 if is_latest and (face.asks or face.menu):
                     return [Press(card, face, button)]
                 presses.append(Press(card, face, button))
@@ -190,6 +191,13 @@ def sweep(now: datetime) -> None:
 def sweep_unsent(_: datetime) -> None:
     """A card whose message was deleted before it went out is never shown, and so would never grow old."""
     purge(Card, Card.shown_at.is_null(), ~fn.EXISTS(Outbox.select().where(Outbox.card == Card.id)))
+
+
+def _number_in(words: str) -> str | None:
+    """As in "the second one" and "option 2"."""
+    if said := re.fullmatch(rf"(?:the )?({'|'.join(_PLACES)}) (?:one|option)|(?:option|number) (\d)", words):
+        return said[2] or str(_PLACES.index(said[1]) + 1)
+    return None
 
 
 def _stored(face: Face) -> dict[str, Any]:

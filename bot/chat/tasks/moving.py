@@ -14,7 +14,7 @@ from core.delivery.cards import Button, Face
 from core.delivery.markdown import escape
 from core.errors import Refusal
 from core.schedule import control, grammar, insisting, outlook, search, tasks, timing
-from core.schedule.grammar import Choice, Plan, Question
+from core.schedule.grammar import Choice, Plan, Question, Reading
 from core.schedule.tasks import Kind, State
 from core.schedule.timing import Schedule
 from models.schedule import Task
@@ -51,7 +51,17 @@ def _take_time(turn: Turn, text: str, task: str) -> bool:
 def move(turn: Turn, text: str, task: str, *, certain: bool = True) -> bool:
     """False if the text is not a time."""
     found = tasks.get(turn.caller, task)
-    match grammar.read_change(text, turn.asked_at, tasks.schedule_of(found)):
+    return _follow(turn, found, grammar.read_change(text, turn.asked_at, tasks.schedule_of(found)), certain=certain)
+
+
+@capability.action("task.move_to")
+def _take_pick(turn: Turn, text: str, task: str, options: list[dict[str, Any]]) -> bool:
+    reading = grammar.read_pick(text, turn.asked_at, [timing.load(option) for option in options])
+    return _still_there(turn, task) and _follow(turn, tasks.get(turn.caller, task), reading)
+
+
+def _follow(turn: Turn, found: Task, reading: Reading | None, *, certain: bool = True) -> bool:
+    match reading:
         case Plan(schedule=schedule) if certain:
             revise(turn, found.id, found.title, timing.dump(schedule))
         case Plan(schedule=schedule):
@@ -102,7 +112,9 @@ def insist(turn: Turn, task: str, every: int | None, times: int) -> None:
 
 def offer_times(turn: Turn, task: Task, options: tuple[Schedule, ...]) -> None:
     buttons = [revision(wording.option(turn, option), task, task.title, option) for option in options]
-    turn.say(f"Move {wording.title(task, 60)} to:", Face(task.title, [*buttons, LEAVE], asks=True))
+    pick = button("", "task.move_to", task=task.id, options=[timing.dump(option) for option in options])
+    face = Face(task.title, [*buttons, LEAVE], asks=True, awaits=pick if len(options) > 1 else None)
+    turn.say(f"Move {wording.title(task, 60)} to:", face)
 
 
 @capability.phrase(rf"{_MOVE} (?:{THAT}) (?:to |for )?(?P<when>.+?)")

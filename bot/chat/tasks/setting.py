@@ -146,8 +146,8 @@ def _answer(turn: Turn, text: str, draft: dict[str, Any], question: dict[str, An
 
 @capability.action("task.choose")
 def _choose(turn: Turn, text: str, draft: dict[str, Any], options: list[dict[str, Any]]) -> bool:
-    """An answer in words ("the 22nd") changes only what it names, so the time that was asked for is kept."""
-    return _take_answer(turn, text, Draft(**draft), grammar.read_change(text, turn.asked_at, timing.load(options[0])))
+    reading = grammar.read_pick(text, turn.asked_at, [timing.load(option) for option in options])
+    return _take_answer(turn, text, Draft(**draft), reading)
 
 
 def _take_answer(turn: Turn, text: str, draft: Draft, reading: Reading | None) -> bool:

@@ -14,7 +14,7 @@ The way of a message:
     resolve/, verdicts   schedules, or a question
     titles               what remains, sliced from the text
 
-`messages` runs these in turn. `replies` and `changes` read text that is only a time, and `insistence`
+`messages` runs these in turn. `replies`, `changes` and `picks` read text that is only a time, and `insistence`
 takes "keep reminding me until I tap Done" out of a message before it is read.
 """
 
@@ -22,6 +22,7 @@ from core.schedule.grammar.changes import read_change
 from core.schedule.grammar.insistence import Insistence, split_insistence
 from core.schedule.grammar.mentions import clock_mentioned
 from core.schedule.grammar.messages import read, title_of
+from core.schedule.grammar.picks import read_pick
 from core.schedule.grammar.readings import Choice, Plan, Question, Reading, Unclear
 from core.schedule.grammar.replies import read_answer, read_time
 from core.schedule.grammar.tokens import MAX_LENGTH
@@ -38,6 +39,7 @@ __all__ = [
     "read",
     "read_answer",
     "read_change",
+    "read_pick",
     "read_time",
     "split_insistence",
     "title_of",

@@ -23,8 +23,7 @@ def read_change(text: str, now: datetime, current: Schedule) -> Reply:
     following = current.after(now)
     if following is None:
         return read_time(text, now)
-    wall = wall_time(following, current.zone)
-    old = _as_said(current, wall, now)
+    old = _as_said(current, wall_time(following, current.zone), now)
     if shift := _shift(text, now):
         return _shifted(current, old, shift, now)
     whens = only_a_time(text, now)
@@ -34,11 +33,19 @@ def read_change(text: str, now: datetime, current: Schedule) -> Reply:
         return (
             read_time(text, now) if whens[0].timed and (whens[0].repeats or whens[0].days or whens[0].delay) else None
         )
+    return changed(current, whens[0], now)
+
+
+def changed(current: Schedule, new: When, now: datetime) -> Reply:
+    """None for a schedule that is over, or that no phrase can say."""
+    wall = (following := current.after(now)) and wall_time(following, current.zone)
+    if wall is None or (old := _as_said(current, wall, now)) is None:
+        return None
     lean = Lean(max(timedelta(), wall.hour * HOUR - 5 * HOUR), firm=True)
-    return decided(verdict([[when] for when in _changed(old, whens[0], wall.date(), now)], now, lean))
+    return decided(verdict([[when] for when in _readings(old, new, wall.date(), now)], now, lean))
 
 
-def _changed(old: When, new: When, next_day: date, now: datetime) -> list[When]:
+def _readings(old: When, new: When, next_day: date, now: datetime) -> list[When]:
     """The likely readings of `new` in place of some of `old`."""
     if new.delay and old.repeats and not new.repeats and not new.delay.too_long:
         return [new, _repeating_after(old, new.delay, now)]

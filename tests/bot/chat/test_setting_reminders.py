@@ -80,9 +80,52 @@ async def test_an_aside_does_not_lose_the_question(world):
     assert (await world.ask("5pm")).text == "Reminder set: “call mum”\nToday, Tue 12 Jan at 17:00 (UTC)"
 
 
-async def test_a_choice_answered_in_words_keeps_its_time(world):
-    await world.ask("remind me next friday at 5pm to pay")
-    assert "Fri 22 Jan at 17:00" in (await world.ask("the 22nd")).text
+@pytest.mark.parametrize(
+    ("asked", "answer", "result"),
+    [
+        *[("next friday at 5pm", said, "Fri 22 Jan at 17:00") for said in ("the 22nd", "the 22nd one", "next week")],
+        *[("next friday at 5pm", said, "Fri 22 Jan at 17:00") for said in ("second", "the second one", "option 2")],
+        ("next friday at 5pm", "the 22nd at one", "Fri 22 Jan at 13:00"),
+        *[("on 04/03 at 9am", said, "Sat 3 Apr at 09:00") for said in ("April", "in april")],
+        *[("every day at 6", said, "day at 06:00") for said in ("morning", "every morning", "the morning one", "AM")],
+        *[("every day at 6:30", said, "day at 18:30") for said in ("in the evening", "at night", "I mean p.m.")],
+        ("every day at 6", "weekday mornings", "weekday at 06:00"),
+        ("every day at 6", "morning and evening", "day at 06:00 and 18:00"),
+    ],
+)
+async def test_a_choice_answered_in_words_keeps_what_was_asked_for(world, asked, answer, result):
+    assert (await world.ask(f"remind me {asked} to take my pills")).text.startswith("Which do you mean")
+    receipt = (await world.ask(answer)).text
+    assert receipt.startswith("Reminder set: “take my pills”")
+    assert result in receipt
+
+
+@pytest.mark.parametrize(
+    ("asked", "answer", "left"),
+    [
+        ("next friday at 5pm", "actually make it 4pm", ["Fri 15 Jan at 16:00", "Fri 22 Jan at 16:00"]),
+        ("every day at 6", "weekdays", ["weekday at 18:00", "weekday at 06:00"]),
+        ("on 04/03 at 9am", "10am", ["Thu 4 Mar at 10:00", "Sat 3 Apr at 10:00"]),
+    ],
+)
+async def test_an_answer_that_leaves_the_doubt_is_asked_about_again(world, asked, answer, left):
+    await world.ask(f"remind me {asked} to take my pills")
+    again = await world.ask(answer)
+    assert again.text.startswith("Which do you mean")
+    assert all(any(time in label for label in again.buttons) for time in left)
+    assert (await world.ask("/tasks")).text == "You have no reminders."
+
+
+async def test_the_second_is_asked_about_when_it_may_be_a_place_or_a_date(world):
+    await world.advance(days=20)
+    assert "Tue 2 Feb" in next(iter((await world.ask("remind me next tuesday at 5pm to pay")).buttons))
+    assert (await world.ask("the second")).text.startswith("Which do you mean")
+
+
+async def test_a_choice_of_where_to_move_is_answered_in_words_too(world):
+    await world.ask("remind me tomorrow at 5pm to pay")
+    assert (await world.ask("move it to 04/03")).text == "Move “pay” to:"
+    assert (await world.ask("April")).text == "Reminder changed: “pay”\nSat 3 Apr at 17:00 (UTC)"
 
 
 async def test_a_time_already_past_today_means_tomorrow(world):

@@ -1,0 +1,93 @@
+"""Reads an answer in words to "which do you mean?": "pm", "the evening one", "March", "the 22nd"."""
+
+import re
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+from datetime import datetime
+
+from core.schedule.grammar.changes import changed, read_change
+from core.schedule.grammar.engine import Parser, Symbol
+from core.schedule.grammar.parts import DAILY, Clock, When
+from core.schedule.grammar.readings import Choice, Plan
+from core.schedule.grammar.replies import PADDING, Reply, only_a_time
+from core.schedule.grammar.requests import PAUSES
+from core.schedule.grammar.resolve.outcomes import MOST_OPTIONS
+from core.schedule.grammar.tokens import readable, tokenize
+from core.schedule.timing import Schedule
+from core.schedule.timing.wall import wall_time
+
+_Test = Callable[[datetime], bool]
+_SIDE = Symbol[_Test]("side")
+"""Words that are no time by themselves, but tell two times apart."""
+_POINTING = re.compile(r"(?i)\bthe (\S+(?: \S+)?)(?<! at) one\b")  # "the 22nd one" is not at one o'clock
+_PLACES = {"first": 1, "second": 2, "third": 3}
+
+
+@_SIDE.rule("[in] [the] <meridiem>")
+def _in_half(meridiem: int) -> _Test:
+    return lambda wall: meridiem <= wall.hour < meridiem + 12
+
+
+@_SIDE.rule("[in] <month>")
+def _in_month(month: int) -> _Test:
+    return lambda wall: wall.month == month
+
+
+def read_pick(text: str, now: datetime, options: Sequence[Schedule]) -> Reply:
+    """It settles only what it names: "4pm" leaves open which Friday, and "morning" keeps the hour that was said."""
+    walls = {option: wall_time(at, option.zone) for option in options if (at := option.after(now))}
+    text = _POINTING.sub(r"\1", text)
+    if place := _PLACES.get(text.lower().strip(".! ").removeprefix("the ")):  # in the list, or in the month
+        named = [option for option, wall in walls.items() if wall.day == place]
+        if found := [*options[place - 1 : place], *named]:
+            return _left([Plan("", option) for option in found])
+    side = _side(text, now)
+    if side and (named := [option for option, wall in walls.items() if side(wall)]):
+        return _left([Plan("", option) for option in named])
+    [when, *more] = only_a_time(text, now) or [When()]
+    if not more and (named := [option for option, wall in walls.items() if _describes(when, wall)]):
+        rest = _beside_the_description(when)
+        if len(when.dayparts) > 1 and len(named) > 1:  # "morning and evening"
+            clocks = tuple(Clock(walls[option].hour, walls[option].minute, sure=True) for option in named)
+            return changed(min(named, key=walls.__getitem__), replace(rest, clocks=clocks), now)
+        return _left([changed(option, rest, now) if rest.said else Plan("", option) for option in named])
+    return _left([read_change(text, now, option) for option in options])
+
+
+def _side(text: str, now: datetime) -> _Test | None:
+    parser = Parser(tokenize(readable(text)), now)
+    side, at = None, 0
+    while at < len(parser.tokens):
+        if side is None and (found := parser.longest(_SIDE, at)):
+            at, side = found
+        elif padding := parser.longest(PADDING, at):
+            at = padding[0]
+        elif parser.tokens[at].word in PAUSES:
+            at += 1
+        else:
+            return None
+    return side
+
+
+def _describes(when: When, wall: datetime) -> bool:
+    """Whether it names a part of the day or a run of days, and this time is in it."""
+    if when.clocks or not (when.dayparts or when.within):
+        return False
+    in_part = not when.dayparts or any(part.settle(Clock(wall.hour, sure=True)) for part in when.dayparts)
+    return in_part and (when.within is None or when.within.first <= wall.date() <= when.within.last)
+
+
+def _beside_the_description(when: When) -> When:
+    rest = replace(when, dayparts=(), within=when.within if when.days else None)
+    return When(period=DAILY) if rest.said == {"habitual"} else rest  # "every morning"
+
+
+def _left(replies: Sequence[Reply]) -> Reply:
+    """The readings that work. If none does, the first says why."""
+    left: list[Schedule] = []
+    for reply in replies:
+        found = reply.options if isinstance(reply, Choice) else [reply.schedule] if isinstance(reply, Plan) else []
+        left += (schedule for schedule in found if schedule not in left)
+    if len(left) > 1:
+        return Choice("", tuple(left[:MOST_OPTIONS]))
+    return Plan("", left[0]) if left else replies[0]

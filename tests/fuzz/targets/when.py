@@ -48,6 +48,8 @@ def check(data):
     for reading in (*readings[:2], grammar.read_time(request, now)):
         for schedule in _checked(reading, now)[:1]:
             _checked(grammar.read_change(reply or request, now, schedule), now)
+        if isinstance(reading, Choice):
+            _checked(grammar.read_pick(reply or request, now, reading.options), now)
         if isinstance(reading, Question):
             assert reading.text
             _checked(grammar.read_answer(reply or request, now, reading), now)

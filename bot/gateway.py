@@ -114,6 +114,9 @@ class Gateway:
     async def overview(self, channel: str, author: Author) -> str:
         return await self.store.run(lambda: overview.compose(self.install, channel, author, self.clock.now()))
 
+    async def knows(self, channel: str, account: str) -> bool:
+        return await self.store.run(lambda: accounts.is_someones(channel, account), durable=False)
+
     async def report(self, channel: str, problem: str) -> None:
         await self.store.run(lambda: trouble.channel_down(channel, problem, self.clock.now()))
 

@@ -25,7 +25,6 @@ log = logging.getLogger(__name__)
 RENEW_IDLE = 240  # seconds; a router forgets a silent connection long before a server does
 POLL = 10  # on a server without IDLE
 _FIRST_LOOK = 3  # that the very first start waits for the mailbox
-_ANSWERED = "answered"
 
 
 @dataclass(frozen=True)
@@ -53,9 +52,6 @@ class Email(BackgroundChannel):
         self._context = tls.context()
         self._relay = Relay(account.smtp, account.login, self._context, account.address)
         self._first_look: asyncio.Event | None = None
-        # Digests of the addresses that Troth has answered. With `members`, they are whose mail would be missed.
-        self._answered: set[str] = set()
-        self._answered_kept = 0
 
     async def start(self, port: Port) -> None:
         """The first time, what is in the mailbox now is the past. If it can't be seen now, dates decide later."""
@@ -63,7 +59,7 @@ class Email(BackgroundChannel):
         if isinstance(self._account.login, Tokens):
             self._account.login.port = port
         self._intake = Intake(port, self.clock, f"{self._account.address}/{self._account.imap.folder}")
-        self._first_look = None if await self._recall() else asyncio.Event()
+        self._first_look = None if await self._intake.recall() else asyncio.Event()
         self.spawn(self.persist(lambda: self.solely(self._watch)))
         if self._first_look is not None:
             with contextlib.suppress(TimeoutError):
@@ -94,8 +90,6 @@ class Email(BackgroundChannel):
     async def send(self, message: Outgoing, part: int) -> Sent:
         message_id, mail = await asyncio.to_thread(writing.compose, message, self._account.address, self.clock.now())
         await self._relay.send([message.address.chat], mail)
-        if message.envelope:
-            self._answered.add(addresses.digest(message.address.chat))
         return Sent(message_id, fate=Fate.RELAYED)
 
     def shows_numbers(self, labels: Sequence[str]) -> bool:
@@ -105,16 +99,9 @@ class Email(BackgroundChannel):
         address = addresses.valid(text.strip())
         return address if address != self._account.address and "." in addresses.domain_of(address or "") else None
 
-    async def _recall(self) -> bool:
-        """False if the mailbox has never been read."""
-        kept = await self.port.bookmark(self.name, _ANSWERED) or ()
-        self._answered.update(kept)
-        self._answered_kept = len(kept)
-        return await self._intake.recall()
-
     async def _watch(self) -> None:
         try:
-            await self._recall()  # another process may have been reading
+            await self._intake.recall()  # another process may have been reading
             async with self._connected() as reader:
                 if self._first_look is not None:
                     await self._intake.skip_the_past(reader)
@@ -142,9 +129,6 @@ class Email(BackgroundChannel):
 
     async def _look(self, reader: imap.Session) -> None:
         await self._intake.look(reader)
-        if len(answered := sorted(self._answered)) > self._answered_kept:
-            await self.port.accept(self.name, [], {_ANSWERED: answered})
-            self._answered_kept = len(answered)
         self.recovered()
 
     def _connected(self) -> contextlib.AbstractAsyncContextManager[imap.Session]:
@@ -157,7 +141,7 @@ class Email(BackgroundChannel):
 
     async def _note_doubt(self, sender: str, doubt: Doubt) -> None:
         log.warning("a mail gets no answer: %s. `troth setup email` shows what the mailbox holds", doubt)
-        if sender in self.members or addresses.digest(sender) in self._answered:
+        if sender in self.members or await self.port.knows(self.name, sender):
             await self.port.report(
                 self.name,
                 f"I ignored a mail that claims to be from {sender}: {doubt}. "

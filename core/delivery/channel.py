@@ -33,6 +33,9 @@ class Port(Protocol):
     async def overview(self, channel: str, author: Author) -> str:
         """What is coming up for someone, in Markdown, for a page that only they see."""
 
+    async def knows(self, channel: str, account: str) -> bool:
+        """Whether this account belongs to someone who has been let in."""
+
     async def report(self, channel: str, problem: str) -> None:
         """Tell the owner of a fault that will not mend by itself."""
 

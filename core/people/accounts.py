@@ -35,6 +35,11 @@ def find(channel: str, external_id: str) -> Account | None:
     return account
 
 
+def is_someones(channel: str, external_id: str) -> bool:
+    account = find(channel, external_id)
+    return account is not None and account.person_id is not None and account.standing != Standing.BARRED
+
+
 def person_of(account: Account) -> Person | None:
     return Person.by_id(account.person_id)
 

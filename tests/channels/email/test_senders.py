@@ -120,6 +120,16 @@ async def test_an_owner_who_came_by_code_hears_that_their_mail_is_ignored(far):
     assert Doubt.FAILED in (await far.ask("hello", STRANGER, stamp=verdict(STRANGER, "fail"))).text
 
 
+async def test_the_address_of_someone_who_was_removed_is_a_strangers_again(far):
+    await far.world.with_owner()
+    [code, *_] = (await far.world.ask("/people invite", OWNER)).styled("code")
+    await far.ask(code, STRANGER)
+    await far.world.ask(f"/people remove {STRANGER}", OWNER)
+    assert "emoved" in (await far.world.ask("yes", OWNER)).text
+    await far.tell("hello", STRANGER, stamp=verdict(STRANGER, "fail"))
+    assert far.world.telegram.showing("I ignored") == []
+
+
 async def test_a_code_in_a_forged_mail_lets_nobody_in(far):
     assert await far.tell(await far.world.owner_code(), STRANGER, stamp=verdict(STRANGER, "fail")) == []
 

@@ -1,5 +1,6 @@
 """Answering a card: by a tap, by typing a label or a number, or in free words."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import replace
 
@@ -12,9 +13,11 @@ from core.delivery.cards import Button, Face, Press
 from core.delivery.markdown import escape
 from core.errors import Refusal
 from core.people.roles import Role
+from core.schedule.timing.words import MONTHS, WEEKDAYS
 from core.text import shorten
 from models.delivery import Card
 
+Option = tuple[str, Button]
 UNDO = "Undo"
 _DECLINE = "decline"
 FINAL = "This can't be undone."
@@ -43,7 +46,7 @@ def confirm(turn: Turn, question: str, agree: Button, about: str, subject: str |
     turn.say(f"{question} {FINAL}", Face(about, [agree, LEAVE], subject, asks=True, guarded=True))
 
 
-def pick(turn: Turn, verb: str, options: Sequence[tuple[str, Button]]) -> None:
+def pick(turn: Turn, verb: str, options: Sequence[Option]) -> None:
     """Ask which of these to act on. Each is a line, and a button that is labelled with its name.
 
     The lines are numbered as the buttons are, so a typed number means the same on every channel.
@@ -56,7 +59,23 @@ def pick(turn: Turn, verb: str, options: Sequence[tuple[str, Button]]) -> None:
         lines, buttons = [f"{verb.title()} this one?", options[0][0]], [replace(options[0][1], label=verb.title())]
     elif unshown := len(options) - len(shown):
         lines.append(f"\n{unshown:,} more fit. For one of those, give more of its words, or its number from the list.")
-    turn.say("\n".join(lines), Face(verb, [*buttons, LEAVE], asks=True))
+    awaits = button("", "pick", lines=[line for _, (line, _) in shown]) if len(options) > 1 else None
+    turn.say("\n".join(lines), Face(verb, [*buttons, LEAVE], asks=True, awaits=awaits))
+
+
+@capability.action("pick")
+def _pick_by_words(turn: Turn, text: str, lines: list[str]) -> bool:
+    """ "The Monday one", or "call the bank", if only one line has those words."""
+    card, wanted = turn.answering, _words(text) - {"the", "one", "my", "on", "please"}
+    fitting = [index for index, line in enumerate(lines) if wanted and wanted <= _words(line)]
+    if card is None or card.passed or len(fitting) != 1 or text.endswith("?") or "".join(wanted).isdecimal():
+        return False
+    tap(turn, cards.button_id(card.id, fitting[0]))
+    return True
+
+
+def _words(text: str) -> set[str]:
+    return {word[:3] if word.title() in WEEKDAYS + MONTHS else word for word in re.findall(r"\w+", text.casefold())}
 
 
 def backs_out(text: str, *, or_no: bool = False) -> bool:

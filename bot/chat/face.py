@@ -32,7 +32,7 @@ from bot.chat.learning import stating
 from bot.chat.memory import capturing, consenting, correcting, forgetting, staff, viewing
 from bot.chat.memory import editing as field_editing
 from bot.chat.runs import ledger
-from bot.chat.tasks import agenda, changing, details, editing, firing, listing, moving, others, setting, tools
+from bot.chat.tasks import agenda, changing, details, editing, firing, listing, moving, others, setting, skipping, tools
 
 
 def menu() -> list[tuple[str, str]]:
@@ -67,6 +67,7 @@ FACE = Capability.of(
     others.capability,
     listing.capability,
     agenda.capability,
+    skipping.capability,
     changing.capability,
     moving.capability,
     briefing.capability,

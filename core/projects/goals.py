@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from dataclasses import asdict, dataclass
 from datetime import datetime, timedelta
 from enum import StrEnum
+from zoneinfo import ZoneInfo
 
 from peewee import fn
 
@@ -106,7 +107,12 @@ def put(goal: Goal, parts: Mapping[str, str], asked_at: datetime) -> None:
     projects.require_live(goal.project)
     for part, typed in parts.items():
         if part in TIMES:
-            set_time(goal, part, _moment(typed, TIMES[part], asked_at) if typed.strip() else None, asked_at)
+            set_time(
+                goal,
+                part,
+                _moment(typed, TIMES[part], getattr(goal, part), asked_at) if typed.strip() else None,
+                asked_at,
+            )
         else:
             goal.aim = goal.aim | {part: fitted(typed, PARTS[part], may_be_empty=part != "title")}
     _changed(goal, asked_at)
@@ -176,9 +182,11 @@ def _changed(goal: Goal, now: datetime) -> None:
     projects.changed.send(goal.person, now)
 
 
-def _moment(typed: str, noun: str, asked_at: datetime) -> datetime:
+def _moment(typed: str, noun: str, old: datetime | None, asked_at: datetime) -> datetime:
+    """What is not said is kept from the old time, while that is to come."""
     words = "today at 23:59" if typed.strip().lower() in ("today", "by today") else typed
-    match grammar.read_time(words[: grammar.MAX_LENGTH], asked_at):
+    words, zone = words[: grammar.MAX_LENGTH], ZoneInfo(str(asked_at.tzinfo))
+    match grammar.read_change(words, asked_at, Once(old, zone)) if old else grammar.read_time(words, asked_at):
         case grammar.Plan(schedule=Once(at=at)):
             return at
         case grammar.Choice(options=[Once() as first, Once() as second, *_]):

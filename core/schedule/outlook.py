@@ -21,12 +21,14 @@ from core.schedule import holds
 from core.schedule.holds import Hold
 from core.schedule.runs import Trigger
 from core.schedule.tasks import Kind, State, schedule_of
-from core.schedule.timing import Schedule, every_elapsed, moment_text, zone_text
+from core.schedule.timing import Gap, Schedule, clock_time, every_elapsed, moment_text, zone_text
+from core.schedule.timing.compounds import gaps_of, series_of
 from core.text import counted
 from models.delivery import Outbox
 from models.schedule import Run, Task
 
 _UPCOMING = 5
+_TICK = timedelta(seconds=1)
 _STARTED = {
     Trigger.PERSON: "on request",
     Trigger.WATCH: "by a watch",
@@ -63,6 +65,16 @@ class Outlook:
         start = moment_text(first, self.zone, self.now) if first else "a time that has passed"
         return f"{schedule.describe()}, from {start}" if schedule.repeats else start
 
+    def change(self, current: Schedule, option: Schedule, asked_at: datetime) -> str:
+        """A change that is not made yet. It says when only one time is changed, and when a repeat would end."""
+        if current.repeats and not option.repeats:
+            return f"only {self.option(option, asked_at)}, and no more"
+        return "; ".join(self._gap(current, gap) for gap in _new_gaps(current, option)) or self.option(option, asked_at)
+
+    def left_out(self, current: Schedule, left: Schedule) -> str:
+        spans = [self._span(current, gap) for gap in _new_gaps(current, left)]
+        return f"only {'; '.join(spans)}" if spans else f"only a part, which leaves {left.describe()}"
+
     def upcoming(self, task: Task) -> list[str]:
         """The next few times of a repeat, on the schedule's own clock."""
         schedule = schedule_of(task)
@@ -71,7 +83,9 @@ class Outlook:
 
     def notes(self, task: Task) -> list[str]:
         """Whatever else bears on what will happen."""
-        notes, hold = [], holds.on(task)
+        schedule, hold = schedule_of(task), holds.on(task)
+        gaps = (self._gap(series_of(schedule), gap) for gap in sorted(gaps_of(schedule), key=lambda gap: gap.first))
+        notes = [text[0].upper() + text[1:] for text in gaps if text]
         if task.recipient is not None:
             notes.append(f"For {task.recipient.name}" + (", who has yet to accept your reminders" if hold else ""))
         if task.delivery is not None:
@@ -86,6 +100,26 @@ class Outlook:
         elif task.kind == Kind.WORK:
             notes.append(self._runner(task, hold))
         return notes
+
+    def _gap(self, series: Schedule, gap: Gap) -> str:
+        skipped = self._span(series, gap)
+        if gap.instead is None or gap.instead <= self.now:
+            return skipped and f"skips {skipped}"
+        was = series.after(max(gap.first - _TICK, self.now))
+        is_same_day = was and was.astimezone(self.zone).date() == gap.instead.astimezone(self.zone).date()
+        instead = clock_time(was, self.zone) if was and is_same_day else skipped
+        return f"just once {moment_text(gap.instead, self.zone, self.now)}" + f", not {instead}" * bool(skipped)
+
+    def _span(self, series: Schedule, gap: Gap) -> str:
+        """The occurrences in a gap that are still to come."""
+        first, second, *_ = *islice(series.upcoming(max(gap.first - _TICK, self.now)), 2), None, None
+        if first is None or not gap.covers(first):
+            return ""
+        text = moment_text(first, self.zone, self.now)
+        if second is None or not gap.covers(second):
+            return text
+        back = series.after(gap.last)
+        return f"from {text}" + (f"; back {moment_text(back, self.zone, self.now)}" if back else " on")
 
     def _runner(self, task: Task, hold: Hold | None) -> str:
         agent = agents.get(task.agent_id)
@@ -121,6 +155,12 @@ class Outlook:
             f"⚠️ {channel.title} lets me write to {you} only within {hours} hours of {your} last message. "
             f"If it falls due later than that, it {otherwise}."
         )
+
+
+def _new_gaps(current: Schedule, changed: Schedule) -> list[Gap]:
+    """There are none if the series itself is changed."""
+    is_same = series_of(changed) == series_of(current)
+    return [gap for gap in gaps_of(changed) if is_same and gap not in gaps_of(current)]
 
 
 def is_paused(task: Task) -> bool:

@@ -14,6 +14,7 @@ from core.errors import Refusal
 from core.people.roles import Caller, Role, owned_by
 from core.schedule import insisting, timing
 from core.schedule.timing import Schedule
+from core.schedule.timing.compounds import gaps_of, series_of
 from core.store import Topic, announce
 from models.agent import Agent
 from models.delivery import Outbox
@@ -25,6 +26,7 @@ from models.schedule import Task
 KEY = "schedules"  # the purpose of the key that seals a person's
 MOST = 1_000  # for each person or group
 MOST_FOR_GUESTS = 25
+MOST_GAPS = 20
 LONGEST_TITLE = 2_000
 
 
@@ -158,7 +160,14 @@ def soonest(caller: Caller, most: int) -> list[Task]:
 def revise(task: Task, title: str, schedule: Schedule, asked_at: datetime, now: datetime) -> None:
     """Any edit ends the approvals that the task's runs had."""
     check_title(title)
-    if schedule != schedule_of(task) or task.state == State.FINISHED:
+    if len(gaps_of(schedule)) > MOST_GAPS:
+        raise Refusal(f"A repeat can have {MOST_GAPS} skipped or moved times ahead of it, so nothing was changed.")
+    current = schedule_of(task)
+    if schedule != current and series_of(schedule) == series_of(current) and task.state in LIVE:
+        # Skipping tomorrow's must not silence today's, which may be waiting to be sent or for its Done.
+        task.timing, task.next_at = timing.dump(schedule), _first(schedule, asked_at)
+        _enter(task, State(task.state), now)
+    elif schedule != current or task.state == State.FINISHED:
         task.timing, task.next_at = timing.dump(schedule), _first(schedule, asked_at)
         _stop(task, State.PAUSED if task.state == State.PAUSED else State.ACTIVE, now)
     if title != task.title and task.person is not None:

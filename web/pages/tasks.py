@@ -1,5 +1,7 @@
 """Reminders and tasks: the list, and the editor."""
 
+from functools import partial
+
 from core.agent import agents
 from core.delivery import outbox
 from core.delivery.cards import Button
@@ -72,7 +74,7 @@ def _save(visit: Visit, task: str, when: str, pick: str, catches_up: bool, ledge
     # Words that were not touched must not undo a change that was made in chat since the page was opened.
     title, schedule = found.title if words == shown else words, tasks.schedule_of(found)
     if when:
-        schedule = _schedule(visit, grammar.read_change(when, visit.asked_at, schedule), found.kind, pick)
+        schedule = _schedule(visit, grammar.read_change(when, visit.asked_at, schedule), found.kind, pick, schedule)
     if when or title != found.title:
         control.revise(caller, found, title, schedule, visit.asked_at, visit.now)
     if agent and agent != found.agent_id:
@@ -124,12 +126,13 @@ def _revoke(visit: Visit, task: str) -> Done:
     return Done("Its runs will ask before they act.")
 
 
-def _schedule(visit: Visit, reading: Reading | None, kind: str, pick: str) -> Schedule:
+def _schedule(visit: Visit, reading: Reading | None, kind: str, pick: str, old: Schedule | None = None) -> Schedule:
     match reading:
         case Plan(schedule=schedule):
             return schedule
         case Choice(options=options):
-            labelled = {_outlook(visit).option(option, visit.asked_at): option for option in options}
+            label = partial(_outlook(visit).change, old) if old else _outlook(visit).option
+            labelled = {label(option, visit.asked_at): option for option in options}
             if pick not in labelled:
                 raise WhichError("Which do you mean? Nothing is saved yet.", {label: label for label in labelled})
             return labelled[pick]

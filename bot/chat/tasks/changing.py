@@ -2,13 +2,14 @@
 
 from bot.chat.buttons import LEAVE, UNDO, pick
 from bot.chat.capability import Capability, button
-from bot.chat.tasks import others, pointing, wording
+from bot.chat.tasks import others, pointing, skipping, wording
 from bot.chat.tasks.drafting import PARSING
 from bot.chat.tasks.pointing import NAMED, THAT
 from bot.chat.turn import Turn
 from core.delivery.cards import Button, Face
+from core.delivery.markdown import escape
 from core.errors import Refusal
-from core.schedule import control, insisting, search, tasks
+from core.schedule import control, search, tasks
 from core.schedule.tasks import State
 from core.text import counted
 from models.schedule import Task
@@ -30,7 +31,10 @@ def delete(turn: Turn, task: str) -> None:
     found = tasks.get(turn.caller, task)
     undo = wording.undo("task.restore", found, state=found.state)
     control.delete(turn.caller, found, turn.now)
-    turn.say(f"Deleted: {wording.title(found)}", wording.face(found, undo))
+    repeat = tasks.schedule_of(found).describe()
+    turn.say(
+        f"Deleted: {wording.title(found)}" + f"\nIt was {escape(repeat)}" * bool(repeat), wording.face(found, undo)
+    )
 
 
 @capability.action("task.restore")
@@ -53,21 +57,18 @@ def _resume(turn: Turn, task: str) -> None:
     wording.receipt(turn, "Resumed", found, wording.undo("task.pause", found))
 
 
-def act_on(turn: Turn, verb: str, found: list[Task]) -> None:
-    """Do `verb`, which names a `task.` action, to the one task found; of several, ask which."""
-    if len(found) == 1:
+def act_on(turn: Turn, verb: str, found: list[Task], name: str = "") -> None:
+    """Do `verb`, which names a `task.` action, to the one task that `name` found; of several, ask which."""
+    if verb in ("delete", "pause", "skip"):
+        skipping.act_on(turn, verb, found, name)
+    elif len(found) == 1:
         turn.install.face.actions[f"task.{verb}"](turn, found[0].id)
     else:
         ask_first(turn, verb, found)
 
 
 def ask_first(turn: Turn, verb: str, found: list[Task]) -> None:
-    lines = [f"{wording.title(task, 80)}: {wording.when(turn, task)}" for task in found]
-    pick(
-        turn,
-        verb,
-        [(line, button(task.title, f"task.{verb}", task=task.id)) for line, task in zip(lines, found, strict=True)],
-    )
+    pick(turn, verb, [wording.offer(turn, task, button(task.title, f"task.{verb}", task=task.id)) for task in found])
 
 
 @capability.phrase(
@@ -83,8 +84,7 @@ def _act_on_that(turn: Turn, verb: str, plea: str, bare: str) -> bool:
     if task.state == State.DELETED:
         raise Refusal("That one is already deleted.")
     if plea and task.insist_at is not None and task.state == State.ACTIVE:
-        insisting.stop(task, turn.now)
-        wording.receipt(turn, "Stopped for now", task, button("Delete", "task.delete", task=task.id))
+        skipping.stop_insisting(turn, task)
         return True
     (act_on if certain and not bare else ask_first)(turn, VERBS.get(verb.lower(), "delete"), [task])
     return True
@@ -141,7 +141,8 @@ def _restore_all(turn: Turn, states: dict[str, str]) -> None:
 def _act_on_named(turn: Turn, verb: str, **name: str) -> bool:
     if not PARSING.get():
         return False
-    act_on(turn, VERBS.get(verb.lower(), "delete"), pointing.named(turn, "".join(name.values())))
+    called = "".join(name.values())
+    act_on(turn, VERBS.get(verb.lower(), "delete"), pointing.named(turn, called), called)
     return True
 
 
@@ -150,7 +151,7 @@ def _act_on_one(turn: Turn, verb: str, after: str, before: str) -> bool:
     """Unless a task fits, "the blue one" may be anything."""
     found = search.by_name(turn.caller, after or before, turn.now) if PARSING.get() else []
     if found:
-        act_on(turn, VERBS[verb.lower()], found)
+        act_on(turn, VERBS[verb.lower()], found, after or before)
     return bool(found)
 
 

@@ -135,6 +135,7 @@ def _controls(task: Task) -> list[Button]:
         control("Resume", "resume") if task.state == State.PAUSED else control("Pause", "pause"),
         control("Delete", "delete"),
     ]
+    controls += [control("Skip next", "skip")] * (task.state == State.ACTIVE and tasks.schedule_of(task).repeats)
     if task.kind == Kind.REMINDER:
         return controls
     missed = ("Skip missed", "skip") if task.catches_up else ("Make up missed", "run")

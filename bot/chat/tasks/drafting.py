@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 from typing import Any
 
-from bot.chat.tasks import addressing
+from bot.chat.tasks import addressing, pointing
 from bot.chat.turn import Turn
 from core.agent import agents
 from core.options import Setting
@@ -26,6 +26,7 @@ ASKS_FOR_BRIEFING = (
 Request = tuple[Draft, Reading]
 
 _POINTERS = {"", "this", "that", "it", "this message", "this mail", "this email", "this e-mail", "reminder"}
+_ALSO = re.compile(r"(?i)(.*?),? ?\b(?:too|as well|also|instead)")
 _HAND_OVER = re.compile(r"(?i)(?:have|ask|get|tell|let) ")
 _RUN_ROUTINE = re.compile(r"(?i)(?:run|start) (?:my |the )?(.+?) routine")
 _LEDGER_ONLY = re.compile(
@@ -108,6 +109,9 @@ def _point_at_quote(turn: Turn, title: str) -> str:
     said = turn.said
     if said is None:
         return title
+    if (also := _ALSO.fullmatch(title)) and also[1].casefold().removeprefix("about ") in _POINTERS:
+        task, certain = pointing.that(turn)
+        title = task.title if task and certain else grammar.title_of("")
     quote = said.quote and (said.quote.title or said.quote.text)
     is_body = quote and said.quote and not (said.quote.ref or said.quote.forwarded)  # the request is a mail's subject
     if title.casefold().removeprefix("about ") not in _POINTERS:

@@ -8,12 +8,14 @@ from zoneinfo import ZoneInfo
 from bot.chat import buttons
 from bot.chat.capability import Capability, button
 from bot.chat.tasks import wording
+from bot.chat.tasks.moving import revision
 from bot.chat.turn import Turn, name_of, quoted
 from core.delivery import cards
+from core.delivery.cards import Button
 from core.delivery.markdown import escape
 from core.delivery.outbox import Message
 from core.errors import Refusal
-from core.schedule import grammar, holds, insisting, tasks
+from core.schedule import control, grammar, holds, insisting, tasks
 from core.schedule.grammar import Plan
 from core.schedule.tasks import Draft, State
 from core.schedule.ticker import MOST_COUNTED, Firing
@@ -25,9 +27,9 @@ from models.schedule import Task
 capability = Capability()
 SNOOZE = timedelta(minutes=10)
 _SNOOZE = re.compile(
-    r"(?i)(?:(?P<plain>snooze(?: (?:it|that|this))?|remind me again)"
+    r"(?i)(?P<excuse>[^,.!]{1,40}[,.!] (?=snooze|remind me))?(?:(?P<plain>snooze(?: (?:it|that|this))?|remind me again)"
     r"|(?P<remind>remind me(?: (?:about|of) (?:it|that|this))?))?"
-    r" ?(?:(?:for|until|till) )?(?P<when>.*?)(?:,? please)?[.!]?"
+    r" ?(?:for |(?P<until>until|till) )?(?P<when>.*?)(?:,? please)?[.!]?"
 )
 
 
@@ -63,7 +65,7 @@ def _done(turn: Turn, task: str, title: str, due: float, sender: str | None) -> 
 @capability.action("task.snooze")
 def _snooze(turn: Turn, task: str, title: str, due: float, sender: str | None, until: Schedule | None = None) -> None:
     """A one-off is set again. A repeat keeps its own times, and gets a one-off beside it."""
-    until = until or Once(turn.asked_at.astimezone(UTC) + SNOOZE, turn.zone, pinned=True)
+    until = until or _usual_snooze(turn)
     _settle(turn, task, due)
     found = tasks.find(turn.caller, task)
     if found is not None and found.state == State.FINISHED:
@@ -74,7 +76,37 @@ def _snooze(turn: Turn, task: str, title: str, due: float, sender: str | None, u
         draft = Draft(title, insist_every=insistence[0], insist_times=insistence[1])
         found = tasks.create(turn.caller, draft, until, turn.asked_at, turn.now)
         found.change(creator=Person.get_or_none(Person.id == sender) or turn.person)  # so the sender still sees Done
-    wording.receipt(turn, "Snoozed", found, wording.undo("task.delete", found))
+    undo = wording.undo("task.delete" if found.id == task else "task.unsnooze", found)
+    _say_snoozed(turn, found, undo, title=title, due=due, sender=sender)
+
+
+@capability.action("task.snooze_more")
+def _snooze_more(turn: Turn, task: str, until: Schedule | None, **about: object) -> None:
+    found = tasks.get(turn.caller, task)
+    undo = revision(buttons.UNDO, found, found.title, tasks.schedule_of(found))
+    control.revise(turn.caller, found, found.title, until or _usual_snooze(turn), turn.asked_at, turn.now)
+    _say_snoozed(turn, found, undo, **about)
+
+
+def _usual_snooze(turn: Turn) -> Schedule:
+    return Once(turn.asked_at.astimezone(UTC) + SNOOZE, turn.zone, pinned=True)
+
+
+def _say_snoozed(turn: Turn, task: Task, undo: Button, **about: object) -> None:
+    wording.receipt(turn, "Snoozed", task, undo, button("Done", "task.done_early", task=task.id, **about))
+
+
+@capability.action("task.unsnooze")
+def _unsnooze(turn: Turn, task: str) -> None:
+    found = tasks.get(turn.caller, task)
+    control.delete(turn.caller, found, turn.now)
+    turn.say(f"The snooze of {wording.title(found)} is off. Its usual times are unchanged.")
+
+
+@capability.action("task.done_early")
+def _done_early(turn: Turn, task: str, title: str, due: float, sender: str | None) -> None:
+    tasks.delete(tasks.get(turn.caller, task), turn.now)
+    _done(turn, task, title, due, sender)
 
 
 @capability.listener
@@ -85,11 +117,16 @@ def _snooze_by_words(turn: Turn, text: str) -> bool:
         return False
     reachable = buttons.within_reach(turn)
     presses = cards.typed(reachable, "Snooze")
+    if not presses and said["plain"]:
+        snoozed = [one for one in cards.typed(reachable[:1], "Done") if one.button.action == "task.done_early"]
+        presses = [replace(one, button=replace(one.button, action="task.snooze_more")) for one in snoozed]
     if not presses or not (said["plain"] or turn.replied_to or _has_just_come(turn, presses[0].card, reachable[0])):
         return False
-    when, until = said["when"], None
+    if said["excuse"] and any(one.title != grammar.title_of("") for one in grammar.read(text, turn.asked_at)):
+        return False  # "I have a call at 3, remind me in an hour"
+    when, until = _when_in(said), None
     if when or not said["plain"]:
-        plan = grammar.read_time(f"{when} minutes" if when.isdecimal() else when, turn.asked_at)
+        plan = grammar.read_time(when, turn.asked_at)
         if isinstance(plan, Plan) and not plan.schedule.repeats:
             until = plan.schedule
         elif said["plain"]:
@@ -105,6 +142,12 @@ def _snooze_by_words(turn: Turn, text: str) -> bool:
 )
 def _done_by_words(turn: Turn) -> bool:
     return buttons.hear(turn, "Done", labels_only=True)
+
+
+def _when_in(said: re.Match[str]) -> str:
+    """A lone number is minutes, but "until 3" is by the clock."""
+    when = said["when"]
+    return when if not when.isdecimal() else f"at {when}" if said["until"] else f"{when} minutes"
 
 
 def _settle(turn: Turn, task: str, due: float) -> None:

@@ -3,7 +3,7 @@
 from bot.chat import paging
 from bot.chat.buttons import menu
 from bot.chat.capability import Capability, button, misused
-from bot.chat.tasks import changing, details, drafting, others, pointing, setting, wording
+from bot.chat.tasks import changing, details, drafting, others, pointing, setting, skipping, wording
 from bot.chat.turn import Turn, first_word, quoted
 from core.delivery import outbox
 from core.delivery.cards import Button
@@ -17,10 +17,10 @@ from models.delivery import Outbox
 from models.schedule import Task
 
 capability = Capability()
-_VERBS = changing.VERBS | {"run": "run", "history": "history", "show": "show", "open": "show"}
+_VERBS = changing.VERBS | {"skip": "skip", "run": "run", "history": "history", "show": "show", "open": "show"}
 _USAGE = """\
 /tasks 2
-/tasks pause 2 (or resume, delete, run, history; a word of it does for the number)
+/tasks pause 2 (or resume, skip, delete, run, history; a word of it does for the number)
 /tasks edit 2 Friday at 3pm (or text and new words, agent and a name, missed run, results ledger)
 /tasks new every Monday at 9 suggest three dinners
 /tasks delete all"""
@@ -50,7 +50,7 @@ def command(turn: Turn, rest: str) -> None:
     elif verb in changing.VERBS and name.lower() == "all":
         changing.act_on_all(turn, verb)
     elif verb in _VERBS and name:
-        changing.act_on(turn, _VERBS[verb], _find(turn, name))
+        _act_on(turn, _VERBS[verb], name)
     elif rest.lstrip("#").isdecimal():
         changing.act_on(turn, "show", _find(turn, rest))
     elif found := search.by_name(turn.caller, rest, turn.now):
@@ -99,6 +99,14 @@ def _change(turn: Turn, verb: str, task: str, page: int) -> None:
     found = tasks.get(turn.caller, task)
     undo = changing.apply(turn, verb, [found])
     show(turn, page, f"{verb.title()}d: {wording.title(found, 80)}", undo)
+
+
+def _act_on(turn: Turn, verb: str, name: str) -> None:
+    number, which = first_word(name)
+    if verb == "skip" and number.lstrip("#").isdecimal():
+        skipping.act_on(turn, verb, _find(turn, number), which=which)
+    else:
+        changing.act_on(turn, verb, _find(turn, name), name)
 
 
 def _find(turn: Turn, name: str) -> list[Task]:

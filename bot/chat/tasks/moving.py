@@ -2,9 +2,10 @@
 
 import re
 from datetime import timedelta
+from functools import partial
 from typing import Any
 
-from bot.chat.buttons import LEAVE, UNDO, backs_out
+from bot.chat.buttons import LEAVE, UNDO, backs_out, pick
 from bot.chat.capability import Capability, button
 from bot.chat.tasks import pointing, wording
 from bot.chat.tasks.drafting import PARSING
@@ -15,17 +16,19 @@ from core.delivery.markdown import escape
 from core.errors import Refusal
 from core.schedule import control, grammar, insisting, outlook, search, tasks, timing
 from core.schedule.grammar import Choice, Plan, Question, Reading
+from core.schedule.grammar.replies import options_in, reply_of
 from core.schedule.tasks import Kind, State
 from core.schedule.timing import Schedule
 from models.schedule import Task
 
 capability = Capability()
 _STRAIGHT_AFTER = timedelta(minutes=10)
-_MOVE = r"(?:make|change|move|set|reschedule|push|switch)"
+_MOVE = r"(?P<verb>make|change|move|set|reschedule|push|switch|postpone|delay)"
+_JUST_COME = timedelta(hours=1)
 _CLEARLY_A_TIME = re.compile(r"(?i)\d ?[ap]m|\d:\d|\bat \w|day\b|tomorrow|tonight|noon")
 _CORRECTION = re.compile(
-    r"(?i)(?P<opening>(?:(?:no|nope|sorry|oops|wait|actually|i mean|i meant)[,.!]? )*)"
-    r"(?P<when>.+?)(?P<closing>,? instead)?[.!]?"
+    r"(?i)(?P<opening>(?:(?:no|nope|sorry|oops|wait|actually|i mean|i meant)[,.!]? )*(?:not [^,]{1,30}, (?:but )?)?)"
+    r"(?P<when>.+?)(?P<closing>,? instead)?(?:,? please)?(?:[.!]|(?<=instead)\?)?"
 )
 
 
@@ -44,14 +47,15 @@ def revision(label: str, task: Task, title: str, schedule: Schedule) -> Button:
 
 
 @capability.action("task.move")
-def _take_time(turn: Turn, text: str, task: str) -> bool:
-    return _still_there(turn, task) and move(turn, text, task)
+def _take_time(turn: Turn, text: str, task: str, which: str = "", known: str = "") -> bool:
+    return _still_there(turn, task) and move(turn, text, task, which=which, known=known)
 
 
-def move(turn: Turn, text: str, task: str, *, certain: bool = True) -> bool:
+def move(turn: Turn, text: str, task: str, *, certain: bool = True, which: str = "", known: str = "") -> bool:
     """False if the text is not a time."""
     found = tasks.get(turn.caller, task)
-    return _follow(turn, found, grammar.read_change(text, turn.asked_at, tasks.schedule_of(found)), certain=certain)
+    reading = grammar.read_change(text, turn.asked_at, tasks.schedule_of(found), which=which, known=known)
+    return _follow(turn, found, reading, certain=certain, which=which)
 
 
 @capability.action("task.move_to")
@@ -60,16 +64,18 @@ def _take_pick(turn: Turn, text: str, task: str, options: list[dict[str, Any]]) 
     return _still_there(turn, task) and _follow(turn, tasks.get(turn.caller, task), reading)
 
 
-def _follow(turn: Turn, found: Task, reading: Reading | None, *, certain: bool = True) -> bool:
+def _follow(turn: Turn, found: Task, reading: Reading | None, *, certain: bool = True, which: str = "") -> bool:
     match reading:
+        case Plan(schedule=schedule) if schedule == tasks.schedule_of(found) and found.state in tasks.LIVE:
+            wording.receipt(turn, "Already set", found)
         case Plan(schedule=schedule) if certain:
             revise(turn, found.id, found.title, timing.dump(schedule))
         case Plan(schedule=schedule):
             offer_times(turn, found, (schedule,))
         case Choice(options=options):
             offer_times(turn, found, options)
-        case Question(text=question):
-            awaits = button("", "task.move", task=found.id)
+        case Question(text=question, known=known):
+            awaits = button("", "task.move", task=found.id, which=which, known=known)
             text = f"{escape(outlook.question(question, found.kind))} For now, {wording.title(found, 60)} is unchanged."
             turn.say(text, Face(found.title, subject=found.id, asks=True, awaits=awaits))
         case _:
@@ -111,26 +117,63 @@ def insist(turn: Turn, task: str, every: int | None, times: int) -> None:
 
 
 def offer_times(turn: Turn, task: Task, options: tuple[Schedule, ...]) -> None:
-    buttons = [revision(wording.option(turn, option), task, task.title, option) for option in options]
-    pick = button("", "task.move_to", task=task.id, options=[timing.dump(option) for option in options])
-    face = Face(task.title, [*buttons, LEAVE], asks=True, awaits=pick if len(options) > 1 else None)
+    label = partial(wording.outlook_of(turn).change, tasks.schedule_of(task))
+    buttons = [revision(label(option, turn.asked_at), task, task.title, option) for option in options]
+    in_words = button("", "task.move_to", task=task.id, options=[timing.dump(option) for option in options])
+    face = Face(task.title, [*buttons, LEAVE], asks=True, awaits=in_words if len(options) > 1 else None)
     turn.say(f"Move {wording.title(task, 60)} to:", face)
 
 
-@capability.phrase(rf"{_MOVE} (?:{THAT}) (?:to |for )?(?P<when>.+?)")
-def _move_that(turn: Turn, when: str) -> bool:
+@capability.phrase(rf"{_MOVE} (?:{THAT}) (?P<when>.+?)")
+def _move_that(turn: Turn, verb: str, when: str) -> bool:
     task, certain = _that(turn)
-    return task is not None and move(turn, when, task.id, certain=certain)
+    if task is None:
+        return False
+    schedule = tasks.schedule_of(task)
+    read = partial(grammar.read_change, _as_shift(verb, when), turn.asked_at, schedule)
+    has_just_come = schedule.repeats and task.insist_for is not None and turn.now - task.insist_for < _JUST_COME
+    if has_just_come and (options := [*options_in(read(which="today")), *options_in(read())]):
+        return _follow(turn, task, reply_of(options), certain=certain)
+    return _follow(turn, task, read(), certain=certain)
 
 
 @capability.phrase(
-    r"(?:move|change|reschedule|push) (?:(?:my|the) )?"
+    r"(?P<verb>move|change|reschedule|push|postpone|delay) (?:(?:my|the) )?"
     r"(?:(?P<name>.+?) (?:reminder|task)|(?P<briefing>briefing)|(?:reminder |task )?(?P<number>#?\d+))"
-    r" (?:to|for) (?P<when>.+?)"
+    r" (?P<when>(?:to|for|by|back|until) .+?)"
 )
-def _move_named(turn: Turn, when: str, **name: str) -> bool:
-    found = search.by_name(turn.caller, "".join(name.values()), turn.now) if PARSING.get() else []
-    return len(found) == 1 and move(turn, when, found[0].id)
+def _move_named(turn: Turn, verb: str, when: str, **name: str) -> bool:
+    called, when = "".join(name.values()), _as_shift(verb, when)
+    found = search.by_name(turn.caller, called, turn.now) if PARSING.get() else []
+    if len(found) == 1:
+        return move(turn, when, found[0].id, which=search.time_words(found[0], called))
+    found = [task for task in found if grammar.read_change(when, turn.asked_at, tasks.schedule_of(task))]
+    moves = [
+        button(task.title, "task.move", task=task.id, text=when, which=search.time_words(task, called))
+        for task in found
+    ]
+    if found:
+        pick(turn, "move", [wording.offer(turn, task, one) for task, one in zip(found, moves, strict=True)])
+    return bool(found)
+
+
+def _as_shift(verb: str, when: str) -> str:
+    """ "Postpone it an hour" counts from when it is due. "Push it until Friday" is no end for a repeat."""
+    if verb.lower() not in ("push", "postpone", "delay"):
+        return when.removeprefix("to ")
+    return re.sub(r"(?i)^(?:for )?(?=\w+ (?:min|hour|day|week|month))(?!to |by |next )", "by ", when).removeprefix(
+        "until "
+    )
+
+
+@capability.phrase(r"remind me (?:(?:about|of) (?:it|that|this) )?(?P<when>.+?)")
+def _remind_instead(turn: Turn, when: str) -> bool:
+    """ "Actually remind me on Thursday", or "remind me at 4 instead"."""
+    said = _CORRECTION.fullmatch(turn.words.strip())
+    task, certain = _that(turn) if said and (said["opening"] or said["closing"]) else (None, False)
+    if said is None or task is None or not (said["closing"] or (certain and _is_fresh(turn, task))):
+        return False
+    return move(turn, when, task.id, certain=certain)
 
 
 @capability.listener
@@ -156,7 +199,7 @@ def _correct_that(turn: Turn, text: str) -> bool:
     may_be_time = when != "later" and (is_plain or _CLEARLY_A_TIME.search(text) is not None)
     may_be_subject = text.lower().startswith(("to ", "about ", "that "))
     task, certain = _that(turn) if may_be_time or may_be_subject else (None, False)
-    if task is None or not certain or task.state == State.FINISHED or turn.now - task.changed_at > _STRAIGHT_AFTER:
+    if task is None or not certain or not _is_fresh(turn, task):
         return False
     if may_be_subject and task.title == grammar.title_of(""):
         return reword(turn, grammar.title_of(text), task.id)
@@ -164,6 +207,10 @@ def _correct_that(turn: Turn, text: str) -> bool:
 
 
 afterthoughts = Capability(listeners=[_correct_that])
+
+
+def _is_fresh(turn: Turn, task: Task) -> bool:
+    return task.state != State.FINISHED and turn.now - task.changed_at <= _STRAIGHT_AFTER
 
 
 def _that(turn: Turn) -> tuple[Task | None, bool]:

@@ -8,10 +8,10 @@ from core.schedule import search, tasks
 from core.text import shorten
 from models.schedule import Task
 
-_NOUN = r"(?:reminder|task|alarm|timer)"
-THAT = rf"(?:that|this|it)(?: one| {_NOUN})?|(?:the|my)(?: last)? {_NOUN}|the last one"
+NOUN = r"(?:reminder|task|alarm|timer)"
+THAT = rf"(?:that|this|it)(?: one| {NOUN})?|(?:the|my)(?: last)? {NOUN}|the last one"
 NAMED = (
-    rf"(?:(?:my|the) )?(?:{_NOUN} (?:to |about |for |number |no\.? )?(?P<after>.+?)|(?P<before>.+?) {_NOUN}"
+    rf"(?:(?:my|the) )?(?:{NOUN} (?:to |about |for |number |no\.? )?(?P<after>.+?)|(?P<before>.+?) {NOUN}"
     r"|(?:daily |morning )?(?P<briefing>briefing))|(?P<number>#\d+)"
 )
 

@@ -71,12 +71,20 @@ def schedule_task(turn: Turn, prompt: str, when: str, agent: str = "") -> Result
     return _set(turn, draft, when)
 
 
-@capability.tool("Move a reminder or task to another time.", acts=True, for_guests=True, task=_TASK, when=_WHEN)
+@capability.tool(
+    "Move a reminder or task, or skip one time (when: “skip Friday”).",
+    acts=True,
+    for_guests=True,
+    task=_TASK,
+    when=_WHEN,
+)
 def change_task(turn: Turn, task: str, when: str) -> Result:
     found = _find(turn, task)
     if len(found) > 1:
         raise Refusal(f"Several match. Give the number:\n{_lines(turn, found)}")
-    match grammar.read_change(when, turn.asked_at, tasks.schedule_of(found[0])):
+    match grammar.read_change(
+        when, turn.asked_at, tasks.schedule_of(found[0]), which=search.time_words(found[0], task)
+    ):
         case Plan(schedule=schedule):
             moving.revise(turn, found[0].id, found[0].title, timing.dump(schedule))
             moved = tasks.get(turn.caller, found[0].id)
@@ -93,7 +101,8 @@ def change_task(turn: Turn, task: str, when: str) -> Result:
 def delete_task(turn: Turn, task: str) -> Result:
     found = _find(turn, task)
     # A second deletion in one turn is deleting in bulk, which waits for the person's own tap.
-    if len(found) > 1 or any(fact.deed == "deleted" for fact in turn.done):
+    names_a_time = tasks.schedule_of(found[0]).repeats and search.time_words(found[0], task)
+    if len(found) > 1 or names_a_time or any(fact.deed == "deleted" for fact in turn.done):
         changing.ask_first(turn, "delete", found)
         return _ASKED
     changing.delete(turn, found[0].id)

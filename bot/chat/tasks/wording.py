@@ -1,6 +1,6 @@
 """How a task reads. Everything here is made from the stored row, never from what was asked for."""
 
-from bot.chat.buttons import UNDO
+from bot.chat.buttons import UNDO, Option
 from bot.chat.capability import button
 from bot.chat.turn import Turn, quoted
 from core.delivery.cards import Button, Face
@@ -37,6 +37,11 @@ def when(turn: Turn, task: Task) -> str:
 def option(turn: Turn, schedule: Schedule) -> str:
     """A schedule that is not set yet, for a button or an offer."""
     return outlook_of(turn).option(schedule, turn.asked_at)
+
+
+def offer(turn: Turn, task: Task, act: Button) -> Option:
+    """A task as one of several to pick from."""
+    return f"{title(task, 80)}: {when(turn, task)}", act
 
 
 def status(turn: Turn, task: Task) -> str:

@@ -14,15 +14,20 @@ The way of a message:
     resolve/, verdicts   schedules, or a question
     titles               what remains, sliced from the text
 
-`messages` runs these in turn. `replies`, `changes` and `picks` read text that is only a time, and `insistence`
-takes "keep reminding me until I tap Done" out of a message before it is read.
+`messages` runs these in turn, after `insistence` has taken out "keep reminding me until I tap Done".
+
+Text that is only a time:
+
+    replies, picks       the answer to "when?", and to "which do you mean?"
+    changes              a change to what is set: `portions` finds which of its times, and `rewriting` changes them
 """
 
-from core.schedule.grammar.changes import read_change
+from core.schedule.grammar.changes import read_change, read_removal
 from core.schedule.grammar.insistence import Insistence, split_insistence
 from core.schedule.grammar.mentions import clock_mentioned
 from core.schedule.grammar.messages import read, title_of
 from core.schedule.grammar.picks import read_pick
+from core.schedule.grammar.portions import portion_in
 from core.schedule.grammar.readings import Choice, Plan, Question, Reading, Unclear
 from core.schedule.grammar.replies import read_answer, read_time
 from core.schedule.grammar.tokens import MAX_LENGTH
@@ -36,10 +41,12 @@ __all__ = [
     "Reading",
     "Unclear",
     "clock_mentioned",
+    "portion_in",
     "read",
     "read_answer",
     "read_change",
     "read_pick",
+    "read_removal",
     "read_time",
     "split_insistence",
     "title_of",

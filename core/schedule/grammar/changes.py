@@ -1,167 +1,156 @@
-"""Reads a change to something that is already set: "3pm", "Monday", "daily", "an hour later"."""
+"""Reads a change to something that is already set, and how much of a repeat it is meant for.
 
-from dataclasses import replace
-from datetime import date, datetime, time, timedelta
+No time is dropped from a repeat unless the words leave no doubt. Otherwise the person is given the choice.
+"""
 
-from core.schedule.grammar.engine import Parser
-from core.schedule.grammar.parts import DAY_FIELDS, TOO_FAR, Clock, Day, Span, Unit, When
-from core.schedule.grammar.readings import Plan, Question
-from core.schedule.grammar.replies import Reply, decided, only_a_time, read_time
-from core.schedule.grammar.requests import PAUSES
-from core.schedule.grammar.resolve import Lean
-from core.schedule.grammar.resolve.hours import HOUR
-from core.schedule.grammar.resolve.one_off import zone_of
-from core.schedule.grammar.rules import CHANGE
-from core.schedule.grammar.tokens import readable, tokenize
-from core.schedule.grammar.verdicts import verdict
-from core.schedule.timing import Days, Interval, Monthly, MonthlyByWeekday, Once, Repeat, Schedule, Several, Weekly
+import re
+from collections.abc import Iterator, Sequence
+from datetime import datetime, timedelta
+from itertools import islice, takewhile
+
+from core.schedule.grammar.parts import Day, When
+from core.schedule.grammar.portions import Portion, first_in, portion_in, whole_days, widened
+from core.schedule.grammar.readings import Question
+from core.schedule.grammar.replies import Reply, only_a_time, options_in, reply_of
+from core.schedule.grammar.resolve.outcomes import MOST_OPTIONS
+from core.schedule.grammar.rewriting import clock_of, rewritten
+from core.schedule.timing import Gap, Joined, Once, Repeat, Schedule
+from core.schedule.timing.compounds import amended, gaps_of, joined, parts_of, series_of, weekdays_of
 from core.schedule.timing.wall import utc, wall_time
 
-
-def read_change(text: str, now: datetime, current: Schedule) -> Reply:
-    """What is not said is kept from `current`. None if the text is not just a time."""
-    following = current.after(now)
-    if following is None:
-        return read_time(text, now)
-    old = _as_said(current, wall_time(following, current.zone), now)
-    if shift := _shift(text, now):
-        return _shifted(current, old, shift, now)
-    whens = only_a_time(text, now)
-    if not whens:
-        return None
-    if old is None or len(whens) > 1:
-        return (
-            read_time(text, now) if whens[0].timed and (whens[0].repeats or whens[0].days or whens[0].delay) else None
-        )
-    return changed(current, whens[0], now)
+_SKIP = re.compile(r"(?i)(?:skip|not)(?: (?P<which>.+))?")
+_MINUTES_A_DAY = 1440
 
 
-def changed(current: Schedule, new: When, now: datetime) -> Reply:
-    """None for a schedule that is over, or that no phrase can say."""
-    wall = (following := current.after(now)) and wall_time(following, current.zone)
-    if wall is None or (old := _as_said(current, wall, now)) is None:
-        return None
-    lean = Lean(max(timedelta(), wall.hour * HOUR - 5 * HOUR), firm=True)
-    return decided(verdict([[when] for when in _readings(old, new, wall.date(), now)], now, lean))
+def read_change(text: str, now: datetime, current: Schedule, *, which: str = "", known: str = "") -> Reply:
+    """What is not said is kept from `current`. None if the text is not just a time.
+
+    `which` is what it was called by, such as "tomorrow's" or "8pm". `known` is from a question that this answers.
+    """
+    if not current.repeats or current.after(now) is None:
+        return rewritten(text, now, series_of(current), known)
+    if (skip := _SKIP.fullmatch(text)) and (portion := portion_in(skip["which"] or "next", now, skipping=True)):
+        left = [one for one in _without(portion, current, now) if one is not None]
+        return reply_of(left) or Question("", "Nothing is due then. Which should I skip?")
+    portion = portion_in(which, now)
+    once = list(_moved_once(portion, text, current, now)) if portion and portion.just_once else []
+    if once and portion and not portion.for_good:
+        return reply_of(once)
+    split = portion.split(current) if portion and portion.for_good else None
+    if split and split.named and split.rest:
+        reply = _each_rewritten(split.named, split.rest, text, now, known)
+        options = [_keeping_on(option, current, now)[0] for option in options_in(reply)]
+    else:
+        reply = _all_rewritten(text, now, series_of(current), known)
+        options = [*_in_part(text, now, current, options_in(reply)), *_for_all(options_in(reply), current, now)]
+    return reply_of([*once, *options]) or reply
 
 
-def _readings(old: When, new: When, next_day: date, now: datetime) -> list[When]:
-    """The likely readings of `new` in place of some of `old`."""
-    if new.delay and old.repeats and not new.repeats and not new.delay.too_long:
-        return [new, _repeating_after(old, new.delay, now)]
-    if new.said & {"delay", "stamp", "cron"} or new.said == {"vague"}:
-        return [new]
-    if new.is_interval:
-        return [new.over(old.only({"end", "end_clock"} if old.is_interval else ()))]
-    kept = set(old.said - {"clocks"} if new.timed else old.said)
-    if new.repeats:
-        return [_repeating(old, new, kept, next_day)]
-    if new.said & DAY_FIELDS:
-        return _on_other_days(old, new, kept, next_day)
-    return [new.over(old.only(kept - {"start"} if old.is_interval and new.timed else kept))]
+def read_removal(which: str, now: datetime, current: Schedule, *, skipping: bool = False) -> list[Schedule | None]:
+    """Each reading of what is left without the times that `which` names. None stands for nothing at all."""
+    portion = portion_in(which, now, skipping=skipping) if current.repeats else None
+    return list(dict.fromkeys(_without(portion, current, now))) if portion else [] if skipping else [None]
 
 
-def _repeating_after(old: When, delay: Span, now: datetime) -> When:
-    """For a repeat, "in 20 minutes" may mean this once, or at that time from now on."""
-    if old.is_interval:
-        return replace(old, delay=delay, clocks=(), start=None)
-    due = wall_time(utc(now) + timedelta(seconds=delay.seconds), zone_of(old, now))
-    return replace(old, clocks=(Clock(due.hour, due.minute, sure=True),))
+def _without(portion: Portion, current: Schedule, now: datetime) -> Iterator[Schedule | None]:
+    for gaps in portion.gaps(current, now) if portion.just_once else ():
+        left = amended(current, gaps, now)
+        yield left if left.after(now) else None
+    if portion.for_good and (split := portion.split(current)).named:
+        yield amended(joined(split.rest, now), gaps_of(current), now) if split.rest else None
+    elif portion.for_good and not portion.just_once:  # an interval or a cron rule has no parts to take out
+        yield from _without(portion._replace(just_once=True, for_good=False), current, now)
+        yield from [None] * (not portion.when.habitual)
 
 
-def _on_other_days(old: When, new: When, kept: set[str], next_day: date) -> list[When]:
-    if not old.repeats:
-        if not new.days:  # "next week" keeps the weekday, and "next month" the day of the month
-            is_week = new.within is not None and new.within.last - new.within.first < timedelta(weeks=1)
-            new = replace(new, days=(Day(weekday=next_day.weekday()) if is_week else Day(monthday=next_day.day),))
-        return [new.over(old.only(kept))]
-    if _names_days_alike(old, new):
-        return [new.over(old.only(kept - {"start"}))]
-    # One date for a repeat: only then, or from then on?
-    once = new.over(old.only(kept & {"clocks", "zone"}))
-    if len(new.days) != 1:
-        return [once]
-    kept -= {"days"} if len(old.days) == 1 else set()
-    return [once, replace(new, days=(), start=new.days[0]).over(old.only(kept))]
+def _moved_once(portion: Portion, text: str, current: Schedule, now: datetime) -> Iterator[Schedule]:
+    """Today's may have come already. Then it comes once more."""
+    due = [at for gaps in portion.gaps(current, now) for gap in gaps for at in _occurrences(current, gap, now)]
+    today = whole_days(current, wall_time(now, current.zone).date())
+    if portion.when.days and portion.when.days[0].dates == (wall_time(now, current.zone).date(),):
+        due = due or _occurrences(current, today, today.first - timedelta(seconds=1))[-1:]
+    for at in due[:MOST_OPTIONS]:
+        reply = rewritten(text, now, Once(at, current.zone, current.pinned))
+        yield from (_moving(current, at, to.at, now) for to in options_in(reply) if isinstance(to, Once))
 
 
-def _repeating(old: When, new: When, kept: set[str], next_day: date) -> When:
-    kept &= {"clocks", "zone", "end"}
-    if new.period and not new.days and not new.start:
-        if old.repeats and old.period and old.period.unit is new.period.unit and old.days:
-            kept |= {"days"}
-        elif not old.repeats:
-            new = replace(new, start=Day((next_day,)))
-    return new.over(old.only(kept))
+def _occurrences(schedule: Schedule, gap: Gap, since: datetime) -> list[datetime]:
+    first = first_in(schedule, gap, since)
+    return [first, *takewhile(gap.covers, islice(schedule.upcoming(first), _MINUTES_A_DAY))] if first else []
 
 
-def _names_days_alike(old: When, new: When) -> bool:
-    """Whether the new days can take the place of the old: a weekday in a weekly repeat, a date in a yearly one."""
-    unit = old.period.unit if old.period else None
-    return bool(new.days) and all(
-        (unit is Unit.WEEK and day.weekday is not None)
-        or (unit is Unit.MONTH and day.weekday is None and not day.dated)
-        or (unit is Unit.YEAR and day.month is not None)
-        for day in new.days
-    )
+def _moving(current: Schedule, at: datetime, to: datetime, now: datetime) -> Schedule:
+    is_moved = any(gap.instead == at for gap in gaps_of(current))
+    gap = Gap(at, at, to)
+    return amended(current, [gap if is_moved else widened(current, gap)], now)
 
 
-def _as_said(schedule: Schedule, wall: datetime, now: datetime) -> When | None:
-    """A schedule in the terms of a phrase, given its next wall time, if a phrase can say it."""
-    named_zone = schedule.zone if schedule.pinned and schedule.zone.key != str(now.tzinfo) else None
-    said = When(clocks=(_clock(wall.time()),), zone=named_zone)
-    day = Day((wall.date(),))
-    match schedule:
-        case Once():
-            return replace(said, days=(day,))
-        case Several(moments, zone):
-            walls = [wall_time(at, zone) for at in moments if at > utc(now)]
-            dates, times = sorted({at.date() for at in walls}), sorted({at.time() for at in walls})
-            if len(dates) * len(times) == len(walls):
-                return replace(said, days=tuple(Day((each,)) for each in dates), clocks=tuple(map(_clock, times)))
-        case Interval(every, _, zone, until):
-            said = replace(said, period=Span(int(every.total_seconds()), Unit.SECOND), start=day)
-            last = until and wall_time(until, zone)
-            return replace(said, end=Day((last.date(),)), end_clock=_clock(last.time())) if last else said
-        case Repeat(days, times, first, _, until):
-            end = Day((until.date(),)) if until else None
-            # The first day matters only while it is to come, or when it sets which weeks are the off ones.
-            start = day if days.every > 1 or first > now.date() else None
-            said = replace(said, clocks=tuple(map(_clock, times)), start=start, end=end)
-            return said.over(_days_as_said(days, first))
+def _all_rewritten(text: str, now: datetime, series: Schedule, known: str) -> Reply:
+    if not isinstance(series, Joined):
+        return rewritten(text, now, series, known)
+    return _each_rewritten(series.parts, [], text, now, known)
+
+
+def _each_rewritten(parts: Sequence[Repeat], rest: Sequence[Repeat], text: str, now: datetime, known: str) -> Reply:
+    """The first reading of each part goes with the first of the others, and so on."""
+    replies = [rewritten(text, now, part, known) for part in parts if part.after(now)] or [None]
+    options: list[Schedule] = []
+    for each in zip(*map(options_in, replies), strict=False):
+        repeats = [one for one in each if isinstance(one, Repeat)]
+        zones = {one.zone for one in (*each, *rest)}
+        if len(repeats) == len(each) and len(zones) == 1:
+            options.append(joined([*rest, *repeats], now))
+        elif not (rest and each[0].repeats):
+            options.append(min(each, key=lambda one: one.after(now) or now))
+    return reply_of(options) or next((reply for reply in replies if isinstance(reply, Question)), None)
+
+
+def _for_all(options: Sequence[Schedule], current: Schedule, now: datetime) -> list[Schedule]:
+    """What would end the repeat comes last."""
+    each = [one for option in options for one in _keeping_on(option, current, now)]
+    return sorted(each, key=lambda option: not option.repeats)
+
+
+def _keeping_on(option: Schedule, current: Schedule, now: datetime) -> list[Schedule]:
+    """A single time for a repeat most likely stands in for the occurrence that is nearest to it."""
+    if not isinstance(option, Once):
+        return [amended(option, gaps_of(current), now)]
+    nearest = _nearest(current, option.at, now)
+    return [option] if nearest == option.at else [_moving(current, nearest, option.at, now), option]
+
+
+def _nearest(schedule: Schedule, moment: datetime, now: datetime) -> datetime:
+    """One on the same day counts first, even if it is over."""
+    day = whole_days(schedule, wall_time(moment, schedule.zone).date())
+    later = schedule.after(moment - timedelta(seconds=1))
+    floor, reach, earlier = min(utc(now), day.first - timedelta(seconds=1)), timedelta(minutes=1), None
+    while earlier is None and moment - reach / 2 > floor:
+        within = Gap(max(floor, moment - reach), moment)
+        earlier, reach = max(_occurrences(schedule, within, floor), default=None), reach * 2
+    found = [at for at in (earlier, later) if at] or [moment]
+    return min(found, key=lambda at: (not day.covers(at), abs(at - moment)))
+
+
+def _in_part(text: str, now: datetime, current: Schedule, options: Sequence[Schedule]) -> Iterator[Schedule]:
+    """For "9am on weekends", or "9pm" for what comes at 8am and 8pm: the reading that keeps the other times."""
+    [said, *_] = only_a_time(text, now) or [When()]
+    for option in options:
+        if isinstance(option, Repeat) and (replaced := _replaced(said, option, parts_of(current))):
+            named, rest = Portion(replaced, just_once=False, for_good=True).split(current)
+            kept = options_in(_each_rewritten(named, rest, text, now, "")) if rest else ()
+            yield from (amended(one, gaps_of(current), now) for one in kept if one.repeats)
+
+
+def _replaced(said: When, new: Repeat, parts: Sequence[Repeat]) -> When | None:
+    """Which of the old times the new ones may stand in for."""
+    times, weekdays = {at for one in parts for at in one.times}, {day for one in parts for day in weekdays_of(one.days)}
+    new_days = set(weekdays_of(new.days))
+    if said.timed and said.days and new_days < weekdays and set(new.times) != times:
+        return When(days=tuple(Day(weekday=day) for day in new_days))
+    if said.timed and not (said.days or said.repeats) and len(new.times) == 1 and new.times[0] not in times and times:
+        minutes = new.times[0].hour * 60 + new.times[0].minute
+        return When(clocks=(clock_of(min(times, key=lambda at: abs(at.hour * 60 + at.minute - minutes))),))
+    if said.said == {"days"} and len(new_days) == 1 and weekdays and not new_days <= weekdays:
+        [day] = new_days
+        return When(days=(Day(weekday=min(weekdays, key=lambda old: min((old - day) % 7, (day - old) % 7))),))
     return None
-
-
-def _days_as_said(days: Days, first: date) -> When:
-    if isinstance(days, Weekly):
-        return When(period=Span(days.every, Unit.WEEK), days=tuple(Day(weekday=day) for day in days.weekdays))
-    if not isinstance(days, Monthly | MonthlyByWeekday):
-        return When(period=Span(days.every, Unit.DAY))
-    years, months = divmod(days.every, 12)
-    period, month = (Span(days.every, Unit.MONTH), None) if months else (Span(years, Unit.YEAR), first.month)
-    if isinstance(days, Monthly):
-        return When(period=period, days=tuple(Day(monthday=day, month=month) for day in days.days))
-    return When(period=period, days=(Day(places=days.places, among=days.weekdays, month=month),))
-
-
-def _clock(clock: time) -> Clock:
-    return Clock(clock.hour, clock.minute, clock.second, sure=True)
-
-
-def _shift(text: str, now: datetime) -> Span | None:
-    parser = Parser(tokenize(readable(text)), now)
-    found = parser.longest(CHANGE, 0)
-    is_all = found and all(token.word in PAUSES | {"please"} for token in parser.tokens[found[0] :])
-    return found[1] if found and is_all else None
-
-
-def _shifted(current: Schedule, old: When | None, shift: Span, now: datetime) -> Reply:
-    if shift.too_long:
-        return Question("", f"{TOO_FAR} When should it be?")
-    by = timedelta(seconds=shift.seconds)
-    if shift.elapsed and isinstance(current, Once) and current.at + by > utc(now):
-        return Plan("", replace(current, at=current.at + by))
-    if shift.elapsed and isinstance(current, Interval):
-        start = (current.after(now) or current.start) + by
-        return Plan("", replace(current, start=start, until=current.until and current.until + by))
-    return decided(verdict([[replace(old, offset=shift)]], now, Lean())) if old else None

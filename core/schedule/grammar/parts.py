@@ -116,6 +116,7 @@ class Day:
     weekday: int | None = None
     monthday: int | None = None
     month: int | None = None
+    year: int | None = None
     places: tuple[int, ...] = ()
     among: tuple[int, ...] = ()
     """With `places`: "the last Friday" is place -1 among the Fridays of a month."""

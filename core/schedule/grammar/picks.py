@@ -5,13 +5,12 @@ from collections.abc import Callable, Sequence
 from dataclasses import replace
 from datetime import datetime
 
-from core.schedule.grammar.changes import changed, read_change
 from core.schedule.grammar.engine import Parser, Symbol
-from core.schedule.grammar.parts import DAILY, Clock, When
-from core.schedule.grammar.readings import Choice, Plan
-from core.schedule.grammar.replies import PADDING, Reply, only_a_time
+from core.schedule.grammar.parts import DAILY, Clock, Day, When
+from core.schedule.grammar.readings import Plan
+from core.schedule.grammar.replies import PADDING, Reply, only_a_time, options_in, reply_of
 from core.schedule.grammar.requests import PAUSES
-from core.schedule.grammar.resolve.outcomes import MOST_OPTIONS
+from core.schedule.grammar.rewriting import changed, rewritten
 from core.schedule.grammar.tokens import readable, tokenize
 from core.schedule.timing import Schedule
 from core.schedule.timing.wall import wall_time
@@ -40,10 +39,10 @@ def read_pick(text: str, now: datetime, options: Sequence[Schedule]) -> Reply:
     if place := _PLACES.get(text.lower().strip(".! ").removeprefix("the ")):  # in the list, or in the month
         named = [option for option, wall in walls.items() if wall.day == place]
         if found := [*options[place - 1 : place], *named]:
-            return _left([Plan("", option) for option in found])
+            return reply_of(found)
     side = _side(text, now)
     if side and (named := [option for option, wall in walls.items() if side(wall)]):
-        return _left([Plan("", option) for option in named])
+        return reply_of(named)
     [when, *more] = only_a_time(text, now) or [When()]
     if not more and (named := [option for option, wall in walls.items() if _describes(when, wall)]):
         rest = _beside_the_description(when)
@@ -51,7 +50,10 @@ def read_pick(text: str, now: datetime, options: Sequence[Schedule]) -> Reply:
             clocks = tuple(Clock(walls[option].hour, walls[option].minute, sure=True) for option in named)
             return changed(min(named, key=walls.__getitem__), replace(rest, clocks=clocks), now)
         return _left([changed(option, rest, now) if rest.said else Plan("", option) for option in named])
-    return _left([read_change(text, now, option) for option in options])
+    named = [option for option, wall in walls.items() if any(_is_on(day, wall) for day in when.days)]
+    if named and when.said == {"days"} and len(when.days) == 1:
+        return reply_of(named)
+    return _left([rewritten(text, now, option) for option in named or options])
 
 
 def _side(text: str, now: datetime) -> _Test | None:
@@ -77,6 +79,11 @@ def _describes(when: When, wall: datetime) -> bool:
     return in_part and (when.within is None or when.within.first <= wall.date() <= when.within.last)
 
 
+def _is_on(day: Day, wall: datetime) -> bool:
+    """As "the 4th" is of 4 March, whichever month has the next one."""
+    return not day.dated and day.monthday == wall.day
+
+
 def _beside_the_description(when: When) -> When:
     rest = replace(when, dayparts=(), within=when.within if when.days else None)
     return When(period=DAILY) if rest.said == {"habitual"} else rest  # "every morning"
@@ -84,10 +91,4 @@ def _beside_the_description(when: When) -> When:
 
 def _left(replies: Sequence[Reply]) -> Reply:
     """The readings that work. If none does, the first says why."""
-    left: list[Schedule] = []
-    for reply in replies:
-        found = reply.options if isinstance(reply, Choice) else [reply.schedule] if isinstance(reply, Plan) else []
-        left += (schedule for schedule in found if schedule not in left)
-    if len(left) > 1:
-        return Choice("", tuple(left[:MOST_OPTIONS]))
-    return Plan("", left[0]) if left else replies[0]
+    return reply_of(option for reply in replies for option in options_in(reply)) or replies[0]

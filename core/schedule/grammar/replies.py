@@ -1,19 +1,23 @@
 """Reads text that is only a time: the answer to a question, a tool's argument, a snooze."""
 
 import re
-from collections.abc import Iterable
-from datetime import datetime
+from collections.abc import Iterable, Sequence
+from dataclasses import replace
+from datetime import date, datetime
 
 from core.schedule.grammar.engine import Parser, wording
 from core.schedule.grammar.frames import TIMER
 from core.schedule.grammar.hints import lean_of
-from core.schedule.grammar.parts import DAY_FIELDS, MONTHS_IN, TIME_FIELDS, Unit, When
+from core.schedule.grammar.parts import DAY_FIELDS, MONTHS_IN, TIME_FIELDS, Day, Unit, When
 from core.schedule.grammar.phrases import Part, phrase_at, whens_of, with_lasting_settled
 from core.schedule.grammar.readings import Choice, Plan, Question, Reading, Unclear
 from core.schedule.grammar.requests import PAUSES
 from core.schedule.grammar.resolve import Lean
+from core.schedule.grammar.resolve.outcomes import MOST_OPTIONS
+from core.schedule.grammar.rules.dates import calendar_day
 from core.schedule.grammar.tokens import readable, tokenize
 from core.schedule.grammar.verdicts import verdict
+from core.schedule.timing import Schedule
 
 Reply = Plan | Choice | Question | None
 
@@ -50,13 +54,14 @@ def read_answer(text: str, now: datetime, question: Question) -> Reply:
     whens = only_a_time(text, now)
     if not whens:
         return None
-    whens = [corrected(known, when) for when in whens]
+    whens = [corrected(known, _in_its_month(when, known, now.date())) for when in whens]
     notes = "\n".join([*question.known.splitlines()[-_MOST_NOTES:], note(now, text)])
     lean = lean_of([token.word for token in tokenize(readable(question.title))])
     return decided(verdict([whens], now, lean, title=question.title, task=question.task, known=notes))
 
 
-def only_a_time(text: str, now: datetime) -> list[When] | None:
+def only_a_time(text: str, now: datetime, *, limits: bool = False) -> list[When] | None:
+    """With `limits`, "until Friday" and "for a week" say how long something goes on, and not when it is."""
     if readable(text) != text:
         return None
     text = _CRON_MACROS.get(text.strip(), text)
@@ -66,7 +71,7 @@ def only_a_time(text: str, now: datetime) -> list[When] | None:
     parts: list[Part] = []
     at, stop = 0, len(parser.tokens)
     while at < stop:
-        if parser.tokens[at].word == "until" and not parts:  # "snooze until 5"
+        if parser.tokens[at].word == "until" and not (parts or limits):  # "snooze until 5"
             at += 1
         elif phrase := phrase_at(parser, at, stop, bare=True):
             parts += phrase
@@ -78,7 +83,17 @@ def only_a_time(text: str, now: datetime) -> list[When] | None:
         else:
             return None
     whens = whens_of(parts) if parts else None
-    return whens and [with_lasting_settled(when, now.date()) for when in whens]
+    return whens and [when if limits else with_lasting_settled(when, now.date()) for when in whens]
+
+
+def options_in(reply: Reply) -> Sequence[Schedule]:
+    return reply.options if isinstance(reply, Choice) else [reply.schedule] if isinstance(reply, Plan) else []
+
+
+def reply_of(options: Iterable[Schedule]) -> Plan | Choice | None:
+    """For readings that are given likeliest first."""
+    distinct = tuple(dict.fromkeys(options))[:MOST_OPTIONS]
+    return Choice("", distinct) if len(distinct) > 1 else Plan("", distinct[0]) if distinct else None
 
 
 def decided(reading: Reading) -> Reply:
@@ -119,6 +134,14 @@ def _in_full(text: str, known: When, title: str) -> str:
         return f"{text} minutes"
     wants_a_date = not known.days and (known.within or (period and period.unit in MONTHS_IN))
     return f"the {text}" if wants_a_date else text
+
+
+def _in_its_month(answer: When, known: When, today: date) -> When:
+    """After "30 February doesn't exist", "the 28th" is in February."""
+    match known.days, answer.days:
+        case [Day(month=int(month), year=year)], [Day(monthday=int(nth), month=None)] if nth > 0 and not answer.within:
+            return replace(answer, days=(calendar_day(today, month, nth, year),))
+    return answer
 
 
 def corrected(known: When, answer: When) -> When:

@@ -1,4 +1,4 @@
-"""The five kinds of schedule."""
+"""The five plain kinds of schedule."""
 
 from abc import ABC, abstractmethod
 from bisect import bisect_right
@@ -68,7 +68,7 @@ class Once(Schedule):
         return ""
 
     def _moved(self, zone: ZoneInfo) -> Self:
-        return replace(self, at=_same_wall_time(self.at, self.zone, zone), zone=zone)
+        return replace(self, at=same_wall_time(self.at, self.zone, zone), zone=zone)
 
 
 @dataclass(frozen=True)
@@ -95,7 +95,7 @@ class Several(Schedule):
         return f"on {listed(each)}{self._zone_note()}"
 
     def _moved(self, zone: ZoneInfo) -> Self:
-        return replace(self, moments=tuple(_same_wall_time(at, self.zone, zone) for at in self.moments), zone=zone)
+        return replace(self, moments=tuple(same_wall_time(at, self.zone, zone) for at in self.moments), zone=zone)
 
 
 @dataclass(frozen=True)
@@ -207,20 +207,24 @@ class Cron(Schedule):
         return replace(self, zone=zone)
 
 
-def _same_wall_time(moment: datetime, old: ZoneInfo, new: ZoneInfo) -> datetime:
+def same_wall_time(moment: datetime, old: ZoneInfo, new: ZoneInfo) -> datetime:
     return moment if old.key == new.key else instant(wall_time(moment, old), new)
 
 
 def _times_text(times: tuple[time, ...]) -> str:
-    """A list of times, or for a long and even run of them its step and its ends, which may straddle midnight."""
+    """A list of times, or for a long and even run of them its step and its ends."""
+    if (run := even_run(times)) is None:
+        return f" at {listed(map(words.time_text, times))}"
+    return f", {words.every_elapsed(run[0])} from {words.time_text(run[1])} to {words.time_text(run[2])}"
+
+
+def even_run(times: tuple[time, ...]) -> tuple[timedelta, time, time] | None:
+    """The step, the first and the last of four or more times that are evenly spaced. They may straddle midnight."""
     on_one_day = [datetime.combine(date.min, clock) for clock in times]
     gaps = [(at - on_one_day[index - 1]) % timedelta(days=1) for index, at in enumerate(on_one_day)]
     start = max(range(len(gaps)), key=lambda index: (gaps.count(gaps[index]) == 1, -index))
     steps = set(gaps[:start] + gaps[start + 1 :])
-    if len(times) < 4 or len(steps) > 1:
-        return f" at {listed(map(words.time_text, times))}"
-    ends = f"from {words.time_text(times[start])} to {words.time_text(times[start - 1])}"
-    return f", {words.every_elapsed(steps.pop())} {ends}"
+    return None if len(times) < 4 or len(steps) > 1 else (steps.pop(), times[start], times[start - 1])
 
 
 def _until_text(until: datetime | None) -> str:

@@ -9,6 +9,7 @@ from datetime import date, datetime, time, timedelta
 from typing import Any
 from zoneinfo import ZoneInfo
 
+from core.schedule.timing.compounds import Amended, Gap, Joined, parts_of
 from core.schedule.timing.days import Daily, Days, Monthly, MonthlyByWeekday, Weekly
 from core.schedule.timing.schedules import Cron, Interval, Once, Repeat, Schedule, Several
 
@@ -39,6 +40,10 @@ def dump(schedule: Schedule) -> dict[str, Any]:
             }
         case Cron(expression):
             data = {"kind": "cron", "expression": expression}
+        case Joined(parts):
+            data = {"kind": "joined", "parts": [dump(part) for part in parts]}
+        case Amended(series, gaps):
+            data = {"kind": "amended", "series": dump(series), "gaps": [_dump_gap(gap) for gap in gaps]}
         case _:
             raise TypeError(f"{type(schedule).__name__} has no stored form")
     return {**data, "zone": schedule.zone.key, "pinned": schedule.pinned}
@@ -67,7 +72,21 @@ def _load(data: Mapping[str, Any]) -> Schedule:
             return Repeat(_load_days(data["days"]), times, date.fromisoformat(data["first"]), zone, until, pinned)
         case "cron":
             return Cron(data["expression"], zone, pinned)
+        case "joined":
+            return Joined(tuple(part for stored in data["parts"] for part in parts_of(_load(stored))))
+        case "amended":
+            return Amended(_load(data["series"]), tuple(map(_load_gap, data["gaps"])))
     raise ValueError(f"unknown kind {data['kind']!r}")
+
+
+def _dump_gap(gap: Gap) -> dict[str, Any]:
+    instead = gap.instead and gap.instead.isoformat()
+    return {"first": gap.first.isoformat(), "last": gap.last.isoformat(), "instead": instead}
+
+
+def _load_gap(data: Mapping[str, Any]) -> Gap:
+    instead = datetime.fromisoformat(data["instead"]) if data["instead"] else None
+    return Gap(datetime.fromisoformat(data["first"]), datetime.fromisoformat(data["last"]), instead)
 
 
 def _dump_days(days: Days) -> dict[str, Any]:

@@ -47,7 +47,9 @@ def check(data):
     readings = grammar.read(request, now) or grammar.read(request, now, command=True)
     for reading in (*readings[:2], grammar.read_time(request, now)):
         for schedule in _checked(reading, now)[:1]:
-            _checked(grammar.read_change(reply or request, now, schedule), now)
+            which, _, change = (reply or request).rpartition("\n")
+            _checked(grammar.read_change(change, now, schedule, which=which), now)
+            assert all(left is None or left.after(now) for left in grammar.read_removal(which or change, now, schedule))
         if isinstance(reading, Choice):
             _checked(grammar.read_pick(reply or request, now, reading.options), now)
         if isinstance(reading, Question):

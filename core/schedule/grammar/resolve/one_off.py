@@ -109,7 +109,7 @@ def _open_to_either_half(when: When, lean: Lean) -> bool:
 def _on_days(when: When, now: datetime, lean: Lean) -> Iterator[list[datetime]]:
     """The wall times of each reading."""
     wall = wall_time(now, zone_of(when, now))
-    rivals = [_within(day, when.within) if when.within else day.dates for day in when.days]
+    rivals = [dates_within(day, when.within) if when.within else day.dates for day in when.days]
     if sum(len(dates) > 1 for dates in rivals) > 1:
         raise UnclearError
     times = times_of(when, lean)
@@ -141,7 +141,7 @@ def _later_today(at: timedelta, when: When, wall: datetime, today: date, lean: L
     return usual
 
 
-def _within(day: Day, stretch: Stretch) -> tuple[date, ...]:
+def dates_within(day: Day, stretch: Stretch) -> tuple[date, ...]:
     """Picks out "Tuesday" of "next week", or "the last Friday" of "March"."""
     dates = [stretch.first + timedelta(days=step) for step in range((stretch.last - stretch.first).days + 1)]
     if day.month:

@@ -62,8 +62,10 @@ def calendar_day(today: date, month: int, nth: int, year: int | None = None) -> 
     years = range(today.year, today.year + 9) if year is None else [year]  # leap days can be eight years apart
     dates = [date(each, month, nth) for each in years if 1 <= nth <= monthrange(each, month)[1]]
     if not dates:
-        return Day(fault=f"{nth} {MONTHS[month - 1]}{f' {year}' if year else ''} doesn't exist.")
-    return Day((next((day for day in dates if day >= today), dates[0]),), monthday=nth, month=month)
+        return Day(
+            fault=f"{nth} {MONTHS[month - 1]}{f' {year}' if year else ''} doesn't exist.", month=month, year=year
+        )
+    return Day((next((day for day in dates if day >= today), dates[0]),), monthday=nth, month=month, year=year)
 
 
 @DATE.rule("[the] <nth> <month> <digits>")

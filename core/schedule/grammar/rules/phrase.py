@@ -180,5 +180,5 @@ def _on_fifteen(digits: str, today: date) -> When | None:
 
 BARE_PART.rule(f"<clocks> {_SHARP}")(_at)
 
-CHANGE.includes("[by] <span> (later|after|afterwards)", "later by <span>", "(by|+|another) <span>")
+CHANGE.includes("[by] <span> (later|after|afterwards)", "later by <span>", "(by|+|another) <span>", "back [by] <span>")
 CHANGE.rule("[by] <span> (earlier|sooner|before|early)", "(earlier|sooner) by <span>")(lambda span: span.back())

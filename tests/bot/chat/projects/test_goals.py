@@ -8,7 +8,7 @@ from tests.harness.world import TWO
 async def test_a_goal_is_kept_told_of_and_completed_with_no_model(world):
     card = await world.ask("new goal: renew my passport by Friday at 3pm; done when it has arrived")
     assert "In General goals\nDone when: it has arrived\nDeadline: Fri 15 Jan at 15:00" in card.text
-    assert "could be Thu 4 Mar at 09:00 or Sat 3 Apr" in (await world.ask("/goals 1 deadline 03/04")).text
+    assert "could be Thu 4 Mar at 15:00 or Sat 3 Apr" in (await world.ask("/goals 1 deadline 03/04")).text
     await press(world, card, "Manage goal", "Edit", "Next step")
     await world.ask("get a photo")
     assert "Blocker: the booth is broken" in (await world.ask("goal 1 is blocked by the booth is broken")).text
@@ -52,3 +52,13 @@ async def test_a_goal_joins_the_selected_project_and_rests_when_that_is_put_away
     await world.ask("unarchive the move project")
     assert "Blocked by: no date yet" in (await after(world, minutes=5))[0].text
     assert "In General goals" in (await world.ask("/goals 1 project none")).text
+
+
+async def test_a_new_deadline_keeps_what_it_does_not_say(world):
+    await world.ask("new goal: renew my passport by 20 March")
+    for said, deadline in [
+        ("a week later", "27 Mar at 09:00"),
+        ("5pm", "27 Mar at 17:00"),
+        ("the 25th", "25 Mar at 17:00"),
+    ]:
+        assert deadline in (await world.ask(f"/goals 1 deadline {said}")).text

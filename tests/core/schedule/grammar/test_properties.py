@@ -3,12 +3,23 @@
 import json
 import random
 from datetime import UTC, datetime, time, timedelta
-from itertools import islice
+from itertools import islice, takewhile
 from zoneinfo import ZoneInfo
 
 import pytest
 
-from core.schedule.grammar import Choice, Plan, Question, read, read_answer, read_change, read_time, title_of
+from core.schedule.grammar import (
+    Choice,
+    Plan,
+    Question,
+    read,
+    read_answer,
+    read_change,
+    read_removal,
+    read_time,
+    title_of,
+)
+from core.schedule.grammar.replies import options_in
 from core.schedule.timing import Daily, Interval, Monthly, MonthlyByWeekday, Once, Repeat, Weekly, dump, load
 from core.schedule.timing.wall import instant
 from tests.core.schedule.grammar.reading import NOW, only
@@ -182,3 +193,36 @@ def test_nothing_raises_and_every_schedule_is_still_to_come(seed):
             elif isinstance(reading, Plan | Choice):
                 for current in reading.options if isinstance(reading, Choice) else [reading.schedule]:
                     assert current.after(now) > now, text
+
+
+REPEATS = [
+    *["daily at 2:30am", "daily at 8am and 8pm", "weekdays at 7pm", "every other Friday", "monthly on the 31st"],
+    *["every 7 hours", "hourly from 9 to 5", "0 9,17 * * 1-5", "daily at 9am for 10 days", "Friday and Sunday at 5pm"],
+]
+NAMES = ["", "today's", "tomorrow's", "Friday's", "Friday", "8pm", "morning", "weekend", "tomorrow morning", "next"]
+CHANGES = ["9pm", "an hour later", "Saturday", "tomorrow at 6am", "10am on Fridays", "skip Friday", "in 20 minutes"]
+
+
+def coming(schedule, now, until):
+    return set(takewhile(lambda at: at < until, schedule.upcoming(now)))
+
+
+@pytest.mark.parametrize("seed", range(5))
+def test_a_skip_takes_out_that_day_alone_after_any_run_of_changes(seed):
+    rng = random.Random(seed)
+    for _ in range(20):
+        now = some_now(rng)
+        first = read_time(rng.choice(REPEATS), now)
+        current = first.schedule if isinstance(first, Plan) else first.options[0]
+        for _ in range(3):
+            changed = options_in(read_change(rng.choice(CHANGES), now, current, which=rng.choice(NAMES)))
+            options = [*changed, *filter(None, read_removal(rng.choice(NAMES), now, current))]
+            assert all(option.after(now) for option in options)
+            current = rng.choice([option for option in options if option.repeats] or [current])
+            assert load(json.loads(json.dumps(dump(current)))) == current
+        until = now + timedelta(days=70)
+        before = coming(current, now, until)
+        day = rng.choice(sorted(before)).astimezone(current.zone).date()
+        [left] = read_removal(day.isoformat(), now, current, skipping=True)
+        expected = {at for at in before if at.astimezone(current.zone).date() != day}
+        assert (coming(left, now, until) if left else set()) == expected

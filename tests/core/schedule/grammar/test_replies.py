@@ -103,9 +103,18 @@ def test_an_answer_keeps_a_task_a_task_and_needs_nothing_known():
         weekdays at 9 => 3pm => every weekday at 15:00; 03-03 15:00
         weekdays at 9 => an hour earlier => every weekday at 08:00; 03-04 08:00
         weekdays at 9 => daily => every day at 09:00; 03-04 09:00
-        weekdays at 9 => in 20 minutes => 03-03 10:35 or every weekday at 10:35; 03-03 10:35
         Mondays at 6pm => Tuesday => every Tuesday at 18:00; 03-09 18:00
-        Mondays at 6pm => tomorrow => 03-04 18:00 or every Thursday at 18:00; 03-04 18:00
+        20 April 2pm => the 21st => 04-21 14:00
+        1 April 2pm => the 28th => 04-28 14:00 or 03-28 14:00
+        20 April 2pm => Wednesday => 04-21 14:00 or 03-10 14:00
+        daily at 8pm until Friday => until Sunday => every day at 20:00, until Sun 7 Mar 2027; 03-03 20:00
+        daily at 8pm until Friday => 2 times => every day at 20:00, until Thu 4 Mar 2027 at 20:00; 03-03 20:00
+        every 8 hours, 6 times => 3 times => every 8 hours, until Thu 4 Mar 2027 at 10:15; 03-03 18:15
+        every 8 hours, 6 times => 11am => every 8 hours, until Fri 5 Mar 2027 at 10:15; 03-03 11:00
+        hourly from 9 to 5 on weekdays => every 2 hours => every weekday, every 2 hours from 09:00 to 17:00; 03-03 11:00
+        hourly from 9 to 5 => between 10 and 4 => every day, every hour from 10:00 to 16:00; 03-03 11:00
+        every 2 hours => weekdays only => Between which times of day?
+        weekdays at 9 => weekly => On which day of the week?
         every other Tuesday from March 16 => 3pm => every 2 weeks on Tuesday at 15:00; 03-16 15:00
         monthly on the 1st => the 15th => every month on the 15th at 09:00; 03-15 09:00
         every year on 14 June => noon => every year on the 14th of June at 12:00; 06-14 12:00

@@ -1,0 +1,115 @@
+"""Leaving out some times of a repeat: "skip tomorrow", "pause it until Monday", "cancel my 8pm reminder"."""
+
+import re
+from collections.abc import Iterable, Sequence
+from typing import NamedTuple
+
+from bot.chat.buttons import Option, pick
+from bot.chat.capability import Capability, button
+from bot.chat.tasks import moving, pointing, wording
+from bot.chat.tasks.drafting import PARSING
+from bot.chat.tasks.pointing import NOUN
+from bot.chat.turn import Turn
+from core.delivery.markdown import escape
+from core.errors import Refusal
+from core.schedule import grammar, insisting, search, tasks
+from core.schedule.tasks import State
+from core.schedule.timing import Schedule
+from core.schedule.timing.compounds import series_of
+from models.schedule import Task
+
+capability = Capability()
+_IT = r"(?:it|that|this)(?: one)?"
+_POINTING = re.compile(rf"(?i)^{_IT} (?!week|weekend|month|morning|afternoon|evening|\w+day)|\b{NOUN}s?\b")
+
+
+class _Way(NamedTuple):
+    option: Option
+    is_plain: bool = True
+
+
+def act_on(turn: Turn, verb: str, found: Sequence[Task], name: str = "", which: str = "") -> None:
+    """Delete, pause or skip as much of a task as its name, or else `which`, says. Of several readings, ask which."""
+    ways = [way for task in found for way in _ways(turn, verb, task, which or search.time_words(task, name))]
+    if len(ways) == 1 and ways[0].is_plain:
+        _, chosen = ways[0].option
+        turn.install.face.actions[chosen.action](turn, **chosen.args)
+    elif ways:
+        pick(turn, verb, [way.option for way in ways])
+    elif len(found) == 1 and found[0].insist_at is not None and "today" in f"{name}{which}".lower():
+        stop_insisting(turn, found[0])
+    else:
+        raise Refusal("Nothing more is due then, so nothing was changed. /tasks shows what is set.")
+
+
+def stop_insisting(turn: Turn, task: Task) -> None:
+    insisting.stop(task, turn.now)
+    wording.receipt(turn, "Stopped for now", task, button("Delete", "task.delete", task=task.id))
+
+
+@capability.action("task.skip")
+def _skip_next(turn: Turn, task: str) -> None:
+    act_on(turn, "skip", [tasks.get(turn.caller, task)])
+
+
+@capability.phrase(
+    rf"(?P<verb>pause|cancel|delete|remove|stop) (?:{_IT}|(?:(?:my|the) )?(?P<name>.+?) {NOUN}s?) (?P<which>.+)"
+)
+def _leave_out(turn: Turn, verb: str, name: str, which: str) -> bool:
+    """After "stop it", "on Friday" or "tomorrow" may say when the repeat is to end."""
+    if not PARSING.get() or grammar.portion_in(which, turn.asked_at, skipping=True) is None:
+        return False
+    found, certain = (search.by_name(turn.caller, name, turn.now), True) if name else _that(turn)
+    repeats = [task for task in found if tasks.schedule_of(task).repeats]
+    if not repeats or not certain or (verb.lower() == "stop" and not which.lower().startswith(("until", "for"))):
+        return False
+    act_on(turn, "skip", repeats, which=which)
+    return True
+
+
+@capability.phrase(r"skip (?P<words>.+)")
+def _skip(turn: Turn, words: str) -> bool:
+    """Unless a repeat fits, what is to be skipped may be anything."""
+    words = " ".join(_POINTING.sub("", words).split())
+    if not PARSING.get():
+        return False
+    if grammar.portion_in(words, turn.asked_at, skipping=True) is None:
+        if found := _repeats(search.by_name(turn.caller, words, turn.now)):
+            act_on(turn, "skip", found, words)
+        return bool(found)
+    found, certain = _that(turn)
+    if certain and _repeats(found):
+        act_on(turn, "skip", found, which=words)
+        return True
+    options = [way.option for task in _repeats(tasks.listed(turn.caller)) for way in _ways(turn, "skip", task, words)]
+    if options:
+        pick(turn, "skip", options)
+    return bool(options)
+
+
+def _ways(turn: Turn, verb: str, task: Task, which: str) -> list[_Way]:
+    schedule = tasks.schedule_of(task)
+    whole = _Way(wording.offer(turn, task, button(task.title, f"task.{verb.replace('skip', 'delete')}", task=task.id)))
+    if verb == "skip" and not schedule.repeats:
+        raise Refusal(f"That one doesn't repeat. /tasks delete {task.number} deletes it.")
+    lefts = grammar.read_removal(which or "next" * (verb == "skip"), turn.asked_at, schedule, skipping=verb == "skip")
+    return [
+        whole._replace(is_plain=left is None and verb != "skip")
+        if left is None or (verb == "pause" and series_of(left) != series_of(schedule))  # a part can't be paused
+        else _Way(_leaving(turn, task, left))
+        for left in lefts
+    ]
+
+
+def _leaving(turn: Turn, task: Task, left: Schedule) -> Option:
+    what = wording.outlook_of(turn).left_out(tasks.schedule_of(task), left)
+    return f"{wording.title(task, 80)}: {escape(what)}", moving.revision(task.title, task, task.title, left)
+
+
+def _that(turn: Turn) -> tuple[list[Task], bool]:
+    task, certain = pointing.that(turn)
+    return ([task], certain) if task and task.state != State.DELETED else ([], False)
+
+
+def _repeats(found: Iterable[Task]) -> list[Task]:
+    return [task for task in found if tasks.schedule_of(task).repeats]

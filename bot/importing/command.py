@@ -3,6 +3,11 @@
 import asyncio
 import sys
 from argparse import Namespace
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import replace
+from pathlib import Path
+from tempfile import TemporaryDirectory
 
 from bot import terminal
 from bot.importing import SOCKET, account
@@ -15,6 +20,7 @@ from core.importing import peers
 from core.importing.intake import Outcome
 from core.importing.owners import OWNER, ZONE
 from core.people import zones
+from models import opening
 
 
 def run(settings: Settings, options: Namespace) -> int:
@@ -38,11 +44,24 @@ def run(settings: Settings, options: Namespace) -> int:
 def _send(settings: Settings, asked: Json) -> tuple[list[Outcome], list[Outcome]]:
     async def attend() -> Json | None:
         client = Client()
-        return await terminal.attend(settings, client.ask(asked), client.use, SOCKET)
+        with _place_for(settings, applies=asked["apply"]) as place:
+            return await terminal.attend(place, client.ask(asked), client.use, SOCKET)
 
     if (answer := asyncio.run(attend())) is None:
+        if asked["apply"]:
+            print("\nStopped part way. Run it again: that adds the rest, and accounts for all.", file=sys.stderr)
         raise KeyboardInterrupt
     return [Outcome(**one) for one in answer["jobs"]], [Outcome(**one) for one in answer["entries"]]
+
+
+@contextmanager
+def _place_for(settings: Settings, *, applies: bool) -> Iterator[Settings]:
+    """A preview on a new machine makes no database and no key, which a restore would then find in its way."""
+    if applies or settings.get("DATABASE_URL") or opening.file_in(settings.home).exists():
+        yield settings
+    else:
+        with TemporaryDirectory() as scratch:
+            yield replace(settings, home=Path(scratch))
 
 
 def _ask(question: str, asked: Json) -> None:

@@ -47,6 +47,8 @@ def _translate(expression: str, seconds_first: bool) -> tuple[str, int]:
     translated = Cron(f"{minute} {hour} {days[0]} {month} {days[1]}", ZoneInfo("UTC")).expression
     if not seconds_first and "*" not in days and _drops_a_field(day, weekday, translated):
         raise ValueError("its day of the month and its weekday don't combine in the usual way")
+    if days[0] == "1-31" and not weekday.startswith("+"):  # every day, yet it would be described by its weekday
+        translated = f"{minute} {hour} * {month} *"
     return translated, int(second)
 
 

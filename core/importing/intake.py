@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field
 from datetime import datetime
 from enum import StrEnum
@@ -15,6 +16,8 @@ from core.people.roles import Caller
 from core.schedule import tasks
 from core.schedule.timing import Schedule, moment_text, zone_text
 from core.store import savepoint
+from core.text import listed, shorten
+from models.importing import ImportedJob
 
 
 class Fate(StrEnum):
@@ -90,7 +93,8 @@ class Intake:
         if job.skipped:
             raise Refusal(job.skipped)
         if (mark := jobs.earlier(self.peer, job)) and not (self.again and jobs.is_gone(mark)):
-            return Outcome(Fate.KNOWN, "since deleted or finished; --again brings it back" * jobs.is_gone(mark))
+            gone = "since deleted or finished; --again brings it back"
+            return Outcome(Fate.KNOWN, gone if jobs.is_gone(mark) else self._difference(job, mark, now))
         caller, schedule = self._settle(job, now)
         owner = caller.owner.id
         if tasks.in_state(caller, *tasks.LIVE).count() + self._planned[owner] >= tasks.MOST:
@@ -101,10 +105,22 @@ class Intake:
             self.receivers.setdefault(owner, caller)
         else:
             self._planned[owner] += 1
-        when = schedule.describe() or moment_text(schedule.after(now) or now, schedule.zone, now)
-        where = f" ({zone_text(schedule.zone)})" * (not schedule.pinned)
         whom = f"the group {job.chat}" if caller.in_group else caller.person.name
-        return Outcome(Fate.NEW, f"{what} for {whom}, {when}{where}")
+        return Outcome(Fate.NEW, f"{what} for {whom}, {_when(schedule, now)}")
+
+    def _difference(self, job: Job, mark: ImportedJob, now: datetime) -> str:
+        """Either side may have been changed since, so the task is left as it is."""
+        task, news = mark.task, ["is switched off"] * (mark.was_on and not job.was_on)
+        assert task is not None
+        ours = tasks.schedule_of(task)
+        if not job.words.endswith(task.title):  # a plain reminder has lost its opening
+            news.append(f"says “{shorten(job.words, 200)}”")
+        with suppress(Refusal):
+            theirs = timing.schedule_of(job, timing.zone_of(job, self.zone, ours.zone) or ours.zone, now)
+            if _when(theirs, now) != _when(ours, now) and job.times_left is None:
+                news.append(f"is for {_when(theirs, now)}")
+        fix = f"To take that, delete #{task.number} and import with --again"
+        return f"as #{task.number}, but in the file it {listed(news)}. {fix}" if news else ""
 
     def _settle(self, job: Job, now: datetime) -> tuple[Caller, Schedule]:
         """Both questions are put at once, and neither for a job that is overdue anyway."""
@@ -120,3 +136,8 @@ class Intake:
         if caller is None:
             raise Unanswered(*questions)
         return caller, schedule
+
+
+def _when(schedule: Schedule, now: datetime) -> str:
+    when = schedule.describe() or moment_text(schedule.after(now) or now, schedule.zone, now)
+    return when + f" ({zone_text(schedule.zone)})" * (not schedule.pinned)

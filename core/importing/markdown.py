@@ -16,7 +16,7 @@ _INLINE = MarkdownIt("commonmark", {"html": False, "maxNesting": 5})
 _LONGEST_STYLED = 4_000  # the marks in a longer run of text are left in, as reading them can take minutes
 _UNSEEN = re.compile(r"(?s)\A---\n\w+:.*?\n---\n|<!--(?:(?!<!--).)*?-->")  # front matter, and comments
 _PROMOTION = re.compile(r" ?\[score=[^\[\]]*\]")
-_BLANK = re.compile(r"(?:[^:]{1,60}:)? ?(?:\([^()]*\))?")
+_BLANK = re.compile(r"(?:[^:]{1,60}:)? ?(?:\([^()\d]*\))?")  # "Name: (your name)"
 _BOILERPLATE = re.compile(
     r"Information about the user to help personalize|Edit this file to customize nanobot"
     r"|This file (?:stores important information that should|is automatically updated by nanobot)"
@@ -46,7 +46,10 @@ def entries(text: str, left_out: Counter[str], *, is_form: bool = False) -> Iter
             headings = {tag: above for tag, above in headings.items() if tag < opening.tag}
             headings[opening.tag] = "" if _TITLE.fullmatch(words) else words[:100]
             is_bare = following is None or (following.type == opening.type and following.tag <= opening.tag)
-            left_out[UNFILLED] += is_bare
+            if is_bare and not is_form and len(headings[opening.tag].split()) > 2:  # "## Allergic to penicillin"
+                yield _line_of(opening), words
+            else:
+                left_out[UNFILLED] += is_bare
         elif opening.type == "thead_open":
             columns = parts
         elif opening.tag == "p" and re.fullmatch(r".{1,100}:", words) and following and following.tag == "li":
@@ -57,7 +60,11 @@ def entries(text: str, left_out: Counter[str], *, is_form: bool = False) -> Iter
             if opening.type == "tr_open":
                 words = "; ".join(f"{name}: {cell}" for name, cell in zip(columns, parts, strict=False) if cell)
             context = [f"{one.rstrip(':')}:" for one in (*headings.values(), lead) if one]
-            yield (opening.map or [0])[0] + 1, " ".join([*context, words])
+            yield _line_of(opening), " ".join([*context, words])
+
+
+def _line_of(opening: Token) -> int:
+    return (opening.map or [0])[0] + 1
 
 
 def _blocks(tokens: list[Token]) -> list[tuple[Token, list[str]]]:

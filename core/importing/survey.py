@@ -76,6 +76,8 @@ class Survey:
             try:
                 if isinstance(raw, Refusal):
                     raise raw
+                if not raw:
+                    raise Refusal("it is empty")
                 self._fill(job, Record(raw), fill)
             except Refusal as refusal:
                 job.skipped, job.words, job.remarks = str(refusal), "", []
@@ -139,7 +141,7 @@ class Survey:
             raise Refusal("it has no message or prompt; is this another assistant's file?")
         if len(job.words) <= tasks.LONGEST_TITLE and (safe := without_secrets(job.words)) != job.words:
             job.words = safe
-            job.remarks.append("what looked like a secret was taken out of its words")
+            job.remarks.append(f"what looked like a secret was taken out, which leaves: “{' '.join(safe.split())}”")
         if len(job.words) > tasks.LONGEST_TITLE:
             raise Refusal(f"it has {len(job.words):,} characters, and a task takes {tasks.LONGEST_TITLE:,}")
         content = repr((job.words, job.at, job.seconds, job.cron, job.chat))

@@ -56,10 +56,10 @@ def _named(name: str) -> ZoneInfo | None:
 
 def _fits(job: Job, zone: ZoneInfo) -> bool:
     """A job without a zone ran on its host's clock, and a server's is often not its user's."""
-    if not (job.cron and job.expected_at):
+    if not job.expected_at:
         return True
     expected = _instant(job.expected_at, zone)
-    due = Cron(job.cron, zone).after(expected - _STAGGER)
+    due = (Cron(job.cron, zone) if job.cron else Once(_instant(job.at, zone), zone)).after(expected - _STAGGER)
     return due is not None and due <= expected
 
 

@@ -166,6 +166,31 @@ async def test_the_real_command_alone_and_beside_a_running_troth(unstarted, tmp_
     jobs = [hermes("News \x1b[2J", deliver="local")]
     home = write(tmp_path / "old", {"config.yaml": "timezone: Asia/Tokyo", "cron/jobs.json": jobs})
     arguments = "import", "hermes", str(home), "--apply", "--owner", "me"
+    assert "1 to import" in await troth.run(*arguments[:3], *arguments[4:])
+    assert not list(world.home.glob("*.key"))
     assert "News [2J: imported: task #1 for Owner, every day at 09:00 (Asia/Tokyo)" in await troth.run(*arguments)
     await world.start()
     assert "1 found, 1 imported before" in await troth.run(*arguments)
+
+
+async def test_a_second_import_says_what_has_changed_in_the_file(world, run, tmp_path):
+    def imported(prompt, hour, **more):
+        job = hermes("pill", {"kind": "cron", "expr": f"0 {hour} * * *"}, prompt=prompt, **more)
+        home = write(tmp_path / "old", {"cron/jobs.json": {"jobs": [job]}})
+        return run("hermes", home, "--apply", "--owner", ONE, "--timezone", "UTC")
+
+    await world.ask("/help")
+    await imported("take 1 pill", 9)
+    assert "pill: imported before\n" in await imported("take 1 pill", 9)
+    assert (
+        "pill: imported before: as #1, but in the file it is switched off, says “take 2 pills” and is for "
+        "every day at 21:00 (UTC). To take that, delete #1 and import with --again"
+    ) in await imported("take 2 pills", 21, enabled=False)
+
+
+async def test_hermes_settings_zone_gives_way_to_a_next_run_that_contradicts_it(world, run, tmp_path):
+    await world.ask("/help")
+    job = hermes("pill", {"kind": "cron", "expr": "0 9 * * *"}, next_run_at="2027-01-13T09:00:00-05:00")
+    home = write(tmp_path / "old", {"cron/jobs.json": {"jobs": [job]}, "config.yaml": "timezone: Europe/Berlin"})
+    assert "pill: waiting for an answer: --timezone" in await run("hermes", home, "--owner", ONE)
+    assert "09:00 (America/New_York)" in await run("hermes", home, "--owner", ONE, "--timezone", "New York")

@@ -89,9 +89,10 @@ def _fill(zone: str, job: Job, record: Record) -> None:
     if state == "completed" or (job.times_left is not None and job.times_left < 1):
         raise Refusal("it has already run its course")
     job.words, job.was_on = record.text("prompt"), job.was_on and state != "paused"
+    job.likely_zone, job.expected_at = zone, record.hint("next_run_at")
     match kind := schedule.text("kind").lower():
         case "once":
-            job.at, job.likely_zone = schedule.time("run_at"), zone
+            job.at = schedule.time("run_at")
             if not job.at:
                 raise Refusal("its schedule has no time")
         case "interval":
@@ -99,7 +100,6 @@ def _fill(zone: str, job: Job, record: Record) -> None:
             set_interval(job, (schedule.number("minutes") or 0) * 60, *anchors)
         case "cron":
             set_cron(job, schedule.text("expr"), seconds_first=False)
-            job.likely_zone = zone
         case _:
             raise unknown("schedule", kind, TITLE)
     _deliver(job, record)

@@ -1,5 +1,6 @@
 """The five plain kinds of schedule."""
 
+import re
 from abc import ABC, abstractmethod
 from bisect import bisect_right
 from collections.abc import Iterator
@@ -198,6 +199,7 @@ class Cron(Schedule):
 
     def describe(self) -> str:
         text = self._wall_times_after(datetime.min).explain()  # noqa: DTZ901
+        text = re.sub(r"(\d+)th", lambda nth: words.ordinal(int(nth[1])), text)  # cronsim has "31th"
         return f"{text[0].lower()}{text[1:]} (cron {self.expression}){self._zone_note()}"
 
     def _wall_times_after(self, wall: datetime) -> CronSim:

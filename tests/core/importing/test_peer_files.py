@@ -250,3 +250,8 @@ def test_every_job_is_accounted_for_however_it_is_mangled(tmp_path, make):
             scheduled.append(timing.schedule_of(job, timing.zone_of(job, utc, utc), START).after(START))
     assert len(scheduled) > 50
     assert min(scheduled) > START
+
+
+def test_a_fact_in_brackets_or_in_a_heading_is_no_unfilled_form():
+    text = "Budget: (about 300 euros)\n\nName: (your name)\n\n## Notes\n\n## Allergic to penicillin\n"
+    assert list(markdown.entries(text, Counter())) == [(1, "Budget: (about 300 euros)"), (7, "Allergic to penicillin")]

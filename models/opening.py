@@ -44,6 +44,8 @@ def open_database(home: Path, configured_key: str | None, url: str = "") -> Engi
         is_new = not path.exists()
         if is_new and _log_of(path).exists():
             raise damaged(path, "it is missing, yet its write-ahead log is there")
+        if is_new and (home / master_key.FILE).exists():
+            log.warning("%s has a master key but no database, so Troth starts empty. See troth restore", home)
         keys = master_key.find(home, configured_key, may_create=is_new)
         if is_new:
             _create(path, master := keys[0])
@@ -68,7 +70,8 @@ def file_in(home: Path) -> Path:
     if (home / MOVED).exists():
         raise StorageError(
             f"The data of {home} is in PostgreSQL, and TROTH_DATABASE_URL is not set. Put it in settings.env there, "
-            f"so that every command has it. To use SQLite instead, delete {home / MOVED}."
+            "so that every command has it. To go back to SQLite, make a backup with it set, "
+            f"delete {home / MOVED}, and run troth restore FILE --replace --moving without it."
         )
     return home / FILE
 

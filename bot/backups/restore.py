@@ -1,7 +1,8 @@
 """`troth restore FILE`."""
 
 import os
-from contextlib import closing, suppress
+from collections.abc import Iterator
+from contextlib import closing, contextmanager, nullcontext, suppress
 from datetime import datetime
 from pathlib import Path
 
@@ -43,9 +44,8 @@ def run(
                     rotation.move_to(staged, master)
                 effects = [] if moving else rewinding.rewind(contents.label.made_at, now, zone)
                 missing = _missing_folders()
-            if not own:
-                master_key.write(home / master_key.FILE, [master])  # before the data is there
-            kept = restoring.install(stage, home, url, keys, aside if replace else None, now)
+            with nullcontext() if own else _adopting(home, master):
+                kept = restoring.install(stage, home, url, keys, aside if replace else None, now)
     made_at = contents.label.made_at.astimezone(zone)
     print(f"Restored the backup of {made_at:%Y-%m-%d %H:%M} ({zone.key}). {common.summary(contents)}")
     if kept:
@@ -59,6 +59,17 @@ def run(
         print(f"\nSettings are not in a backup. Copy {settings_file.FILE} into {home}, set them, or run troth setup.")
     for folder in missing:
         print(f"A skill's folder is missing. Put it back, or install the skill again: {folder}")
+
+
+@contextmanager
+def _adopting(home: Path, master: MasterKey) -> Iterator[None]:
+    """The key is there before the data is, and goes again if the data is refused."""
+    master_key.write(home / master_key.FILE, [master])
+    try:
+        yield
+    except StorageError:
+        (home / master_key.FILE).unlink()
+        raise
 
 
 def _verify(home: Path, path: Path, keys: list[MasterKey]) -> file.Contents:

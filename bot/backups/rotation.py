@@ -56,9 +56,15 @@ def _rotate(settings: Settings) -> None:
     if is_changed:
         print(f"The data is now encrypted afresh, under the master key {keys[0].fingerprint}, in {keys[0].source}.")
         print("Web sessions and unused invitations have ended.")
+    elif configured:
+        print(
+            f"Nothing was changed: the data is already under the first key in {keys[0].source}, {keys[0].fingerprint}."
+        )
+        print("If that is the old one, swap them and run this again. If it is the new one, take the other out.")
+        return
     else:
         print(f"The data was already under the first key in {keys[0].source}, {keys[0].fingerprint}.")
-        print("If that is the old one, swap them and run this again." if configured else "That change is now finished.")
+        print("That change is now finished.")
     _say_what_is_next(home, keys[0], keys[1], is_shared=bool(url))
 
 
@@ -100,7 +106,8 @@ def _say_what_is_next(home: Path, new: MasterKey, old: MasterKey, *, is_shared: 
             f"Older backups need the old key, which is in {common.retired(home, old.fingerprint)}. "
             "Move it to where you keep keys, for as long as you keep them.",
         ]
-    steps += [f"{path} is still under an old key. Delete it if you can." for path in home.glob(f"{common.ASIDE}*")]
+    left = [*home.glob(f"{common.ASIDE}*"), *(home.glob(opening.FILE) if is_shared else ())]
+    steps += [f"{path} is still under an old key. Delete it if you can." for path in left]
     steps += [
         "Make a new backup.",
         "If the old key and a backup have leaked, change the secrets in it: those of calendars, mailboxes, skills "

@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Iterator
 from datetime import UTC, datetime, timedelta
 
-from peewee import PeeweeException, fn
+from peewee import OperationalError, PeeweeException, fn
 
 from bot import connectors
 from bot.doctor.findings import Finding, fault, note, ok
@@ -24,6 +24,7 @@ from models.keys import INSTALL, Key, fits
 from models.master_key import MasterKey
 
 SECOND_LOOK = 3  # seconds
+LOCK_WAIT = 10  # seconds
 _MOST_SKEW = 5  # seconds
 _RESTORE = "Check the disk, and bring back a backup with troth restore"
 _FATES = {outbox.HELD: "They go when that chat is next heard from", outbox.FAILED: "They won't be tried again"}
@@ -33,11 +34,15 @@ async def check(settings: Settings) -> list[Finding]:
     home, key, url = settings.home, settings.get("SECRET_KEY"), settings.get("DATABASE_URL")
     keys = master_key.at_hand(home, key)
     if not url and not opening.file_in(home).exists():
+        if (home / master_key.FILE).exists():
+            return [note(f"{home} has a master key but no database. If it had one, use troth restore before a start.")]
         return [ok(f"None yet. It will be kept in {home}.")]
     is_served = await is_running(settings)
     with opening.looking(home, key, url, beside_writer=is_served) as is_current:
         if not is_current:
             return [ok("The database answers. The next start makes or upgrades the tables.")]
+        if url:
+            _wait_for_locks()
         processes = len(database.living()) if url else int(is_served)
         try:
             faults = [*(_skew() if url else _damage()), *_unreadable(keys)]
@@ -56,6 +61,18 @@ def _damage() -> Iterator[Finding]:
         yield fault(f"The database is damaged ({' '.join(verdict.split())}). {_RESTORE}")
     for table, count in Counter(row[0] for row in database.execute_sql("PRAGMA foreign_key_check")).items():
         yield fault(f"Rows of the table {table} that refer to what is gone: {count}. {_RESTORE}")
+
+
+def _wait_for_locks() -> None:
+    database.execute_sql(f"SET lock_timeout = '{LOCK_WAIT}s'")
+    try:
+        for table in tables.of(database.obj):
+            database.execute_sql(f'SELECT 1 FROM "{table.name}" LIMIT 0')
+    except OperationalError:
+        raise StorageError(
+            f"A table has been locked for {LOCK_WAIT} seconds, which holds Troth up. "
+            "Find the session in pg_stat_activity, and end it."
+        ) from None
 
 
 def _skew() -> Iterator[Finding]:

@@ -53,6 +53,8 @@ def _leftovers(home: Path) -> Iterator[Finding]:
     """No sweep takes these, as they may be someone's only way back."""
     for path in sorted(home.glob("replaced-*")):
         yield note(f"{path} is the data from before a restore, which erasing doesn't reach. Delete it when you can.")
+    if (home / opening.MOVED).exists() and (path := home / opening.FILE).exists():
+        yield note(f"{path} is the data from before PostgreSQL, which erasing doesn't reach. Delete it when you can.")
     for path in sorted(home.glob("retired-*.key")):
         yield note(f"{path} opens your older backups. Move it somewhere apart from them, and off this machine.")
 

@@ -157,3 +157,11 @@ async def test_a_channel_that_cannot_start_stops_no_other(unstarted):
     await unstarted.start(WHATSAPP_FROM="+15550000000")
     await unstarted.with_owner()
     assert "WhatsApp: not started. TROTH_WHATSAPP_" in (await unstarted.ask("/status", OWNER)).text
+
+
+@only_sqlite
+async def test_a_key_with_no_database_is_not_taken_for_a_new_install(world, capsys):
+    await world.stop()
+    for path in world.home.glob("troth.db*"):
+        path.unlink()
+    assert any("has a master key but no database" in note for note in await examine(world, capsys, "note"))

@@ -10,7 +10,7 @@ import pytest
 from bot import cli
 from bot.settings import Settings
 from models import fitness, master_key
-from models.backups import file, tables
+from models.backups import file, restoring, tables
 from models.files import StorageError
 from tests.harness import postgres
 from tests.harness.postgres import only_sqlite
@@ -275,6 +275,19 @@ async def test_postgresql_is_left_as_it_was_beside_another_machine_or_after_a_fa
     with pytest.raises(StorageError, match=r"Can't restore into the PostgreSQL database.*null value"):
         await operator.restore(replace=True)
     assert postgres.dump(world.database_url) == before
+
+
+async def test_a_restore_that_is_refused_at_the_last_leaves_no_key(world, operator, monkeypatch):
+    await operator.backup()
+    key = await operator.new_machine()
+
+    def refuse(*_):
+        raise restoring.occupied("the database")
+
+    monkeypatch.setattr(restoring, "install", refuse)
+    with pytest.raises(StorageError, match="Nothing was changed"):
+        await operator.restore(key_file=key)
+    assert not list(world.home.glob("*.key"))
 
 
 async def test_the_commands_take_their_options(world, operator, monkeypatch, capsys):

@@ -115,7 +115,8 @@ async def test_a_key_in_the_environment_is_changed_by_listing_both_and_neither_i
     with pytest.raises(StorageError, match="TROTH_SECRET_KEY to NEW,OLD"):
         await operator.rotate()
     world.env["TROTH_SECRET_KEY"] = f"{OLD.encoded},{NEW.encoded}"
-    assert "swap them" in await operator.rotate()
+    swapped = await operator.rotate()
+    assert ("Nothing was changed" in swapped, "swap them" in swapped, "Next:" in swapped) == (True, True, False)
     world.env["TROTH_SECRET_KEY"] = f"{NEW.encoded}, {OLD.encoded}"
     assert f"afresh, under the master key {NEW.fingerprint}" in await operator.rotate()
     assert not list(world.home.glob("*.key"))

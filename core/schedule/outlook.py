@@ -69,11 +69,16 @@ class Outlook:
         """A change that is not made yet. It says when only one time is changed, and when a repeat would end."""
         if current.repeats and not option.repeats:
             return f"only {self.option(option, asked_at)}, and no more"
-        return "; ".join(self._gap(current, gap) for gap in _new_gaps(current, option)) or self.option(option, asked_at)
+        return "; ".join(self._gap(series_of(current), gap) for gap in _new_gaps(current, option)) or self.option(
+            option, asked_at
+        )
 
     def left_out(self, current: Schedule, left: Schedule) -> str:
-        spans = [self._span(current, gap) for gap in _new_gaps(current, left)]
-        return f"only {'; '.join(spans)}" if spans else f"only a part, which leaves {left.describe()}"
+        if series_of(left) != series_of(current):
+            return f"only a part, which leaves {left.describe()}"
+        unmoved = [gap.instead for gap in gaps_of(current) if gap.instead and gap not in gaps_of(left)]
+        spans = [self._span(current, gap) for gap in (*_new_gaps(current, left), *map(Gap, unmoved, unmoved))]
+        return f"only {'; '.join(dict.fromkeys(filter(None, spans)))}"
 
     def upcoming(self, task: Task) -> list[str]:
         """The next few times of a repeat, on the schedule's own clock."""
@@ -84,7 +89,7 @@ class Outlook:
     def notes(self, task: Task) -> list[str]:
         """Whatever else bears on what will happen."""
         schedule, hold = schedule_of(task), holds.on(task)
-        gaps = (self._gap(series_of(schedule), gap) for gap in sorted(gaps_of(schedule), key=lambda gap: gap.first))
+        gaps = (self._gap(series_of(schedule), gap) for gap in gaps_of(schedule) if not is_paused(task))
         notes = [text[0].upper() + text[1:] for text in gaps if text]
         if task.recipient is not None:
             notes.append(f"For {task.recipient.name}" + (", who has yet to accept your reminders" if hold else ""))

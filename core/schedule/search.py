@@ -31,7 +31,8 @@ def by_name(caller: Caller, text: str, now: datetime) -> list[Task]:
 def time_words(task: Task, name: str) -> str:
     """What is left of a name for it without its own words: of "tomorrow's pills", "tomorrow's"."""
     own = _words(task.title)
-    return "" if _NUMBER.fullmatch(name.strip()) else " ".join(word for word in name.split() if _words(word) - own)
+    left = [word for word in name.split() if _words(word) - own or word.lower() in ("for", "to")]
+    return "" if _NUMBER.fullmatch(name.strip()) or not _words(" ".join(left)) else " ".join(left)
 
 
 def set_by(caller: Caller, ref: str) -> list[Task]:

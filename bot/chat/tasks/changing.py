@@ -11,6 +11,7 @@ from core.delivery.markdown import escape
 from core.errors import Refusal
 from core.schedule import control, search, tasks
 from core.schedule.tasks import State
+from core.schedule.timing.compounds import gaps_of
 from core.text import counted
 from models.schedule import Task
 
@@ -53,6 +54,8 @@ def _pause(turn: Turn, task: str) -> None:
 @capability.action("task.resume")
 def _resume(turn: Turn, task: str) -> None:
     found = tasks.get(turn.caller, task)
+    if found.state == State.ACTIVE and skipping.bring_back(turn, found):
+        return
     control.resume(turn.caller, found, turn.now)
     wording.receipt(turn, "Resumed", found, wording.undo("task.pause", found))
 
@@ -86,7 +89,10 @@ def _act_on_that(turn: Turn, verb: str, plea: str, bare: str) -> bool:
     if plea and task.insist_at is not None and task.state == State.ACTIVE:
         skipping.stop_insisting(turn, task)
         return True
-    (act_on if certain and not bare else ask_first)(turn, VERBS.get(verb.lower(), "delete"), [task])
+    is_amended = bool(gaps_of(tasks.schedule_of(task)))  # "cancel that" may mean the skip
+    (act_on if certain and not bare and not (is_amended and verb.lower() in ("cancel", "")) else ask_first)(
+        turn, VERBS.get(verb.lower(), "delete"), [task]
+    )
     return True
 
 

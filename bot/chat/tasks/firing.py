@@ -29,7 +29,7 @@ SNOOZE = timedelta(minutes=10)
 _SNOOZE = re.compile(
     r"(?i)(?P<excuse>[^,.!]{1,40}[,.!] (?=snooze|remind me))?(?:(?P<plain>snooze(?: (?:it|that|this))?|remind me again)"
     r"|(?P<remind>remind me(?: (?:about|of) (?:it|that|this))?))?"
-    r" ?(?:for |(?P<until>until|till) )?(?P<when>.*?)(?:,? please)?[.!]?"
+    r" ?(?:(?:for )?another |for |(?P<until>until|till) )?(?P<when>.*?)(?:,? please)?[.!]?"
 )
 
 
@@ -76,7 +76,9 @@ def _snooze(turn: Turn, task: str, title: str, due: float, sender: str | None, u
         draft = Draft(title, insist_every=insistence[0], insist_times=insistence[1])
         found = tasks.create(turn.caller, draft, until, turn.asked_at, turn.now)
         found.change(creator=Person.get_or_none(Person.id == sender) or turn.person)  # so the sender still sees Done
-    undo = wording.undo("task.delete" if found.id == task else "task.unsnooze", found)
+    undo = wording.undo("task.delete", found)
+    if found.id != task:
+        undo = wording.undo("task.unsnooze", found, of=task, due=due)
     _say_snoozed(turn, found, undo, title=title, due=due, sender=sender)
 
 
@@ -97,9 +99,12 @@ def _say_snoozed(turn: Turn, task: Task, undo: Button, **about: object) -> None:
 
 
 @capability.action("task.unsnooze")
-def _unsnooze(turn: Turn, task: str) -> None:
-    found = tasks.get(turn.caller, task)
+def _unsnooze(turn: Turn, task: str, of: str, due: float) -> None:
+    found, original = tasks.get(turn.caller, task), tasks.find(turn.caller, of)
     control.delete(turn.caller, found, turn.now)
+    if original and original.state == State.ACTIVE and original.insist_every and original.insist_for is None:
+        insisting.begin(original, datetime.fromtimestamp(due, UTC), turn.now)  # it still has no Done
+        original.save()
     turn.say(f"The snooze of {wording.title(found)} is off. Its usual times are unchanged.")
 
 

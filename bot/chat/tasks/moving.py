@@ -1,7 +1,7 @@
 """Changing when a task is due, what it says, or how insistent it is."""
 
 import re
-from datetime import timedelta
+from datetime import datetime, timedelta
 from functools import partial
 from typing import Any
 
@@ -16,9 +16,9 @@ from core.delivery.markdown import escape
 from core.errors import Refusal
 from core.schedule import control, grammar, insisting, outlook, search, tasks, timing
 from core.schedule.grammar import Choice, Plan, Question, Reading
-from core.schedule.grammar.replies import options_in, reply_of
 from core.schedule.tasks import Kind, State
 from core.schedule.timing import Schedule
+from core.schedule.timing.compounds import gaps_of
 from models.schedule import Task
 
 capability = Capability()
@@ -54,14 +54,28 @@ def _take_time(turn: Turn, text: str, task: str, which: str = "", known: str = "
 def move(turn: Turn, text: str, task: str, *, certain: bool = True, which: str = "", known: str = "") -> bool:
     """False if the text is not a time."""
     found = tasks.get(turn.caller, task)
-    reading = grammar.read_change(text, turn.asked_at, tasks.schedule_of(found), which=which, known=known)
+    reading = grammar.read_change(
+        text, turn.asked_at, tasks.schedule_of(found), which=which, known=known, in_mind=_in_mind(turn, found)
+    )
     return _follow(turn, found, reading, certain=certain, which=which)
 
 
 @capability.action("task.move_to")
 def _take_pick(turn: Turn, text: str, task: str, options: list[dict[str, Any]]) -> bool:
-    reading = grammar.read_pick(text, turn.asked_at, [timing.load(option) for option in options])
-    return _still_there(turn, task) and _follow(turn, tasks.get(turn.caller, task), reading)
+    if not _still_there(turn, task):
+        return False
+    found, offered = tasks.get(turn.caller, task), [timing.load(option) for option in options]
+    if (current := tasks.schedule_of(found)).repeats:
+        return _follow(turn, found, grammar.read_scope(text, turn.asked_at, offered, current))
+    return _follow(turn, found, grammar.read_pick(text, turn.asked_at, offered))
+
+
+def _in_mind(turn: Turn, task: Task) -> datetime | None:
+    """The occurrence that has just been moved, or has just come."""
+    moved = [gap.instead for gap in gaps_of(tasks.schedule_of(task)) if gap.instead and gap.instead > turn.now]
+    if moved and _is_fresh(turn, task):
+        return min(moved)
+    return task.insist_for if task.insist_for and turn.now - task.insist_for < _JUST_COME else None
 
 
 def _follow(turn: Turn, found: Task, reading: Reading | None, *, certain: bool = True, which: str = "") -> bool:
@@ -124,17 +138,12 @@ def offer_times(turn: Turn, task: Task, options: tuple[Schedule, ...]) -> None:
     turn.say(f"Move {wording.title(task, 60)} to:", face)
 
 
-@capability.phrase(rf"{_MOVE} (?:{THAT}) (?P<when>.+?)")
-def _move_that(turn: Turn, verb: str, when: str) -> bool:
+@capability.phrase(rf"{_MOVE} (?:{THAT}|(?P<which>the next one|\w+'s)(?: one)?) (?P<when>.+?)")
+def _move_that(turn: Turn, verb: str, which: str, when: str) -> bool:
     task, certain = _that(turn)
-    if task is None:
+    if task is None or (which and not (tasks.schedule_of(task).repeats and grammar.portion_in(which, turn.asked_at))):
         return False
-    schedule = tasks.schedule_of(task)
-    read = partial(grammar.read_change, _as_shift(verb, when), turn.asked_at, schedule)
-    has_just_come = schedule.repeats and task.insist_for is not None and turn.now - task.insist_for < _JUST_COME
-    if has_just_come and (options := [*options_in(read(which="today")), *options_in(read())]):
-        return _follow(turn, task, reply_of(options), certain=certain)
-    return _follow(turn, task, read(), certain=certain)
+    return move(turn, _as_shift(verb, when), task.id, certain=certain, which=which)
 
 
 @capability.phrase(

@@ -12,10 +12,10 @@ from bot.chat.tasks.pointing import NOUN
 from bot.chat.turn import Turn
 from core.delivery.markdown import escape
 from core.errors import Refusal
-from core.schedule import grammar, insisting, search, tasks
+from core.schedule import grammar, insisting, search, tasks, timing
 from core.schedule.tasks import State
 from core.schedule.timing import Schedule
-from core.schedule.timing.compounds import series_of
+from core.schedule.timing.compounds import amended, gaps_of, series_of
 from models.schedule import Task
 
 capability = Capability()
@@ -29,8 +29,11 @@ class _Way(NamedTuple):
 
 
 def act_on(turn: Turn, verb: str, found: Sequence[Task], name: str = "", which: str = "") -> None:
-    """Delete, pause or skip as much of a task as its name, or else `which`, says. Of several readings, ask which."""
-    ways = [way for task in found for way in _ways(turn, verb, task, which or search.time_words(task, name))]
+    """Delete, pause or skip as much of a task as its name and `which` say. Of several readings, ask which."""
+    if verb == "skip" and len(found) == 1 and found[0].state == State.PAUSED:
+        raise Refusal("That one is paused until you resume it. Say “resume it” first, and then what to leave out.")
+    named = [(task, f"{search.time_words(task, name)} {which}".strip()) for task in found]
+    ways = [way for task, words in named for way in _ways(turn, verb, task, words)]
     if len(ways) == 1 and ways[0].is_plain:
         _, chosen = ways[0].option
         turn.install.face.actions[chosen.action](turn, **chosen.args)
@@ -53,7 +56,8 @@ def _skip_next(turn: Turn, task: str) -> None:
 
 
 @capability.phrase(
-    rf"(?P<verb>pause|cancel|delete|remove|stop) (?:{_IT}|(?:(?:my|the) )?(?P<name>.+?) {NOUN}s?) (?P<which>.+)"
+    r"(?P<verb>pause|cancel|delete|remove|stop) "
+    rf"(?:{_IT}|(?:(?:my|the) )?(?P<name>.+?)(?: {NOUN}s?|(?<=briefing))) (?P<which>.+)"
 )
 def _leave_out(turn: Turn, verb: str, name: str, which: str) -> bool:
     """After "stop it", "on Friday" or "tomorrow" may say when the repeat is to end."""
@@ -63,7 +67,7 @@ def _leave_out(turn: Turn, verb: str, name: str, which: str) -> bool:
     repeats = [task for task in found if tasks.schedule_of(task).repeats]
     if not repeats or not certain or (verb.lower() == "stop" and not which.lower().startswith(("until", "for"))):
         return False
-    act_on(turn, "skip", repeats, which=which)
+    act_on(turn, "skip", repeats, name, which)
     return True
 
 
@@ -78,18 +82,36 @@ def _skip(turn: Turn, words: str) -> bool:
             act_on(turn, "skip", found, words)
         return bool(found)
     found, certain = _that(turn)
-    if certain and _repeats(found):
+    found = _repeats(found) if certain else []
+    going = _repeats(tasks.in_state(turn.caller, State.ACTIVE).order_by(Task.next_at))
+    options = [way.option for task in going for way in _ways(turn, "skip", task, words)]
+    if found and (not options or found[0].insist_at or _ways(turn, "skip", found[0], words)):
         act_on(turn, "skip", found, which=words)
-        return True
-    options = [way.option for task in _repeats(tasks.listed(turn.caller)) for way in _ways(turn, "skip", task, words)]
-    if options:
+    elif options:
         pick(turn, "skip", options)
-    return bool(options)
+    return bool(found or options)
+
+
+@capability.phrase(r"(?:don't skip|do not skip|unskip)(?: (?:it|that))?(?: (?P<which>.+))?")
+def _unskip(turn: Turn, which: str) -> bool:
+    found, certain = _that(turn) if PARSING.get() else ([], False)
+    return certain and bring_back(turn, found[0], which)
+
+
+def bring_back(turn: Turn, task: Task, which: str = "") -> bool:
+    """False if no such time is skipped."""
+    schedule = tasks.schedule_of(task)
+    whole = grammar.unskipped(schedule, turn.asked_at, which)
+    is_skipped = whole != amended(series_of(schedule), gaps_of(schedule), turn.asked_at)
+    if is_skipped:
+        moving.revise(turn, task.id, task.title, timing.dump(whole))
+    return is_skipped
 
 
 def _ways(turn: Turn, verb: str, task: Task, which: str) -> list[_Way]:
     schedule = tasks.schedule_of(task)
-    whole = _Way(wording.offer(turn, task, button(task.title, f"task.{verb.replace('skip', 'delete')}", task=task.id)))
+    line, act = wording.offer(turn, task, button(task.title, f"task.{verb.replace('skip', 'delete')}", task=task.id))
+    whole = _Way((line + ". That leaves nothing, so it would be deleted" * (verb == "skip"), act))
     if verb == "skip" and not schedule.repeats:
         raise Refusal(f"That one doesn't repeat. /tasks delete {task.number} deletes it.")
     lefts = grammar.read_removal(which or "next" * (verb == "skip"), turn.asked_at, schedule, skipping=verb == "skip")

@@ -19,14 +19,16 @@ The way of a message:
 Text that is only a time:
 
     replies, picks       the answer to "when?", and to "which do you mean?"
-    changes              a change to what is set: `portions` finds which of its times, and `rewriting` changes them
+    changes              a change to what is set: `portions` finds which of its times are meant,
+                         `occasions` skips or moves single ones, and `rewriting` changes a pattern
 """
 
-from core.schedule.grammar.changes import read_change, read_removal
+from core.schedule.grammar.changes import read_change
 from core.schedule.grammar.insistence import Insistence, split_insistence
 from core.schedule.grammar.mentions import clock_mentioned
 from core.schedule.grammar.messages import read, title_of
-from core.schedule.grammar.picks import read_pick
+from core.schedule.grammar.occasions import read_removal, unskipped
+from core.schedule.grammar.picks import read_pick, read_scope
 from core.schedule.grammar.portions import portion_in
 from core.schedule.grammar.readings import Choice, Plan, Question, Reading, Unclear
 from core.schedule.grammar.replies import read_answer, read_time
@@ -47,7 +49,9 @@ __all__ = [
     "read_change",
     "read_pick",
     "read_removal",
+    "read_scope",
     "read_time",
     "split_insistence",
     "title_of",
+    "unskipped",
 ]

@@ -13,12 +13,15 @@ from core.schedule.grammar.requests import PAUSES
 from core.schedule.grammar.rewriting import changed, rewritten
 from core.schedule.grammar.tokens import readable, tokenize
 from core.schedule.timing import Schedule
+from core.schedule.timing.compounds import series_of
 from core.schedule.timing.wall import wall_time
 
 _Test = Callable[[datetime], bool]
 _SIDE = Symbol[_Test]("side")
 """Words that are no time by themselves, but tell two times apart."""
 _POINTING = re.compile(r"(?i)\bthe (\S+(?: \S+)?)(?<! at) one\b")  # "the 22nd one" is not at one o'clock
+_ONCE = re.compile(r"(?:just |only )?(?:(?:this |the )?once|this (?:time|one))|(?:just|only) (?P<day>.+)")
+_FOR_GOOD = re.compile(r"every (?:time|day|night|week|month)|always|for good|from now on|permanently|all(?: of them)?")
 _PLACES = {"first": 1, "second": 2, "third": 3}
 
 
@@ -54,6 +57,16 @@ def read_pick(text: str, now: datetime, options: Sequence[Schedule]) -> Reply:
     if named and when.said == {"days"} and len(when.days) == 1:
         return reply_of(named)
     return _left([rewritten(text, now, option) for option in named or options])
+
+
+def read_scope(text: str, now: datetime, options: Sequence[Schedule], current: Schedule) -> Reply:
+    """An answer to whether a change to a repeat is for once or for good. It can only pick one of the options."""
+    singly = [option for option in options if series_of(option) == series_of(current)]
+    for_good = [option for option in options if option.repeats and option not in singly]
+    words = text.lower().strip(".! ")
+    if (said := _ONCE.fullmatch(words)) and (not said["day"] or only_a_time(said["day"], now)):
+        return reply_of(singly)
+    return reply_of(for_good) if _FOR_GOOD.fullmatch(words) else None
 
 
 def _side(text: str, now: datetime) -> _Test | None:

@@ -76,7 +76,9 @@ def _readings(old: When, new: When, next_day: date, now: datetime) -> list[When]
         return [new.over(run)]
     kept = set(old.said - {"clocks"} if new.timed else old.said)
     if new.repeats:
-        return [_repeating(old, new, kept, next_day)]
+        is_sparse = old.period and old.period.amount > 1 and not new.period and _names_days_alike(old, new)
+        as_seldom = [new.over(old.only(kept - {"start"}))] if is_sparse else []  # "Tuesdays", for every other Monday
+        return [*as_seldom, _repeating(old, new, kept, next_day)]
     if new.said & DAY_FIELDS:
         return _on_other_days(old, new, kept, next_day)
     return [new.over(old.only(kept - {"start"} if old.is_interval and new.timed else kept))]

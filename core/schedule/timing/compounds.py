@@ -10,6 +10,7 @@ from zoneinfo import ZoneInfo
 from core.schedule.timing.days import Daily, Days, Weekly
 from core.schedule.timing.schedules import Repeat, Schedule, same_wall_time
 from core.schedule.timing.wall import utc
+from core.schedule.timing.words import date_text
 
 _COMPARED = 60  # occurrences
 
@@ -31,6 +32,7 @@ class Amended(Schedule):
 
     series: Schedule
     gaps: tuple[Gap, ...]
+    """In order."""
     zone: ZoneInfo = field(init=False)
     pinned: bool = field(init=False)
 
@@ -40,7 +42,7 @@ class Amended(Schedule):
 
     def after(self, moment: datetime) -> datetime | None:
         following = self.series.after(moment)
-        for gap in sorted(self.gaps, key=lambda gap: gap.first):
+        for gap in self.gaps:
             if following and gap.covers(following):
                 following = self.series.after(gap.last)
         moved = (gap.instead for gap in self.gaps if gap.instead and gap.instead > utc(moment))
@@ -74,7 +76,11 @@ class Joined(Schedule):
         return min(filter(None, (part.after(moment) for part in self.parts)), default=None)
 
     def describe(self) -> str:
-        return ", and ".join(part.describe() for part in self.parts)
+        ends = [part.until.date() for part in self.parts if part.until]
+        return ", and ".join(
+            part.describe() + f" from {date_text(part.first)}" * any(end < part.first for end in ends)
+            for part in self.parts
+        )
 
     def _moved(self, zone: ZoneInfo) -> Self:
         return replace(self, parts=tuple(part.in_zone(zone) for part in self.parts))
@@ -94,14 +100,10 @@ def parts_of(schedule: Schedule) -> tuple[Repeat, ...]:
     return series.parts if isinstance(series, Joined) else (series,) if isinstance(series, Repeat) else ()
 
 
-def amended(schedule: Schedule, gaps: Iterable[Gap], now: datetime) -> Schedule:
-    """With more gaps, and without those that are over. A later gap also takes out what an earlier one moved there."""
-    kept = list(gaps_of(schedule))
-    for new in gaps:
-        kept = [old._replace(instead=None) if old.instead and new.covers(old.instead) else old for old in kept]
-        kept = [old for old in kept if old.instead or not (new.covers(old.first) and new.covers(old.last))] + [new]
-    kept = [gap for gap in kept if max(gap.last, gap.instead or gap.last) > utc(now)]
-    return Amended(series_of(schedule), tuple(kept)) if kept and schedule.repeats else series_of(schedule)
+def amended(series: Schedule, gaps: Iterable[Gap], now: datetime) -> Schedule:
+    """With those of the gaps that are not over."""
+    kept = sorted((gap for gap in gaps if max(gap.last, gap.instead or gap.last) > utc(now)), key=lambda gap: gap[:2])
+    return Amended(series, tuple(kept)) if kept and series.repeats else series
 
 
 def joined(parts: Sequence[Repeat], now: datetime) -> Schedule:
@@ -110,7 +112,11 @@ def joined(parts: Sequence[Repeat], now: datetime) -> Schedule:
         both = _merged(one, other)
         if both and _coming(both, now) == _coming(Joined((one, other)), now):
             return joined([both, *(part for at, part in enumerate(parts) if at not in (index, other_index))], now)
-    return parts[0] if len(parts) == 1 else Joined(tuple(sorted(parts, key=lambda part: weekdays_of(part.days))))
+    return (
+        parts[0]
+        if len(parts) == 1
+        else Joined(tuple(sorted(parts, key=lambda part: (part.until is None, weekdays_of(part.days), part.times))))
+    )
 
 
 def weekdays_of(days: Days) -> tuple[int, ...]:

@@ -51,6 +51,28 @@ async def talk(world, *lines):
         (GYM, ["move Thursday's reminder to 8pm", "1"], 10, "Thu 20, Mon 19, Thu 19"),
         (GYM, ["move Thursday's reminder to 8pm", "2"], 10, "Thu 20, Mon 19, Thu 20"),
         ("every Monday at 7pm", ["move it to Tuesday next week", "1"], 14, "Tue 19, Mon 19"),
+        (DAILY, ["pause it from Friday until Monday"], 10, "Wed 08, Thu 08, Mon 08, Tue 08, Wed 08, Thu 08, Fri 08"),
+        (DAILY, ["skip Thursday to Monday"], 9, "Wed 08, Tue 08, Wed 08, Thu 08"),
+        (DAILY, ["skip the next 2 days"], 3, "Fri 08"),
+        (DAILY, ["pause it until February"], 20, "Mon 08"),
+        (DAILY, ["pause it until Friday", "resume it"], 2, "Wed 08, Thu 08"),
+        (DAILY, ["pause it until Saturday", "pause it until Thursday"], 2, "Thu 08"),
+        (DAILY, ["skip tomorrow", "skip Thursday", "don't skip Thursday"], 2, "Thu 08"),
+        (DAILY, ["skip tomorrow", "cancel that", "no"], 2, "Thu 08"),
+        (DAILY, ["make it 9am from Friday"], 4, "Wed 08, Thu 08, Fri 09, Sat 09"),
+        (DAILY, ["make it 9 tomorrow", "just tomorrow"], 2, "Wed 09, Thu 08"),
+        (DAILY, ["make it 9 tomorrow", "from now on"], 2, "Wed 09, Thu 09"),
+        (DAILY, ["move the next one to 7am"], 2, "Wed 07, Thu 08"),
+        (TWICE, ["pause my evening reminder until Thursday"], 3, "Wed 08, Thu 08, Thu 20, Fri 08"),
+        (TWICE, ["skip my 8am reminder for 2 days"], 3, "Tue 20, Wed 20, Thu 20, Fri 08"),
+        (TWICE, ["pause it until Wednesday 5pm"], 2, "Wed 20, Thu 08"),
+        (TWICE, ["move my 8pm reminder to 9pm from Thursday"], 3, "Tue 20, Wed 08, Wed 20, Thu 08, Thu 21, Fri 08"),
+        (TWICE, ["move tonight's reminder to 1am"], 2, "Wed 01, Wed 08, Wed 20, Thu 08"),
+        (TWICE, ["move tonight's to 10pm", "actually 11pm", "just once"], 2, "Tue 23, Wed 08, Wed 20, Thu 08"),
+        (TWICE, ["move tonight's to 10pm", "move my 8pm reminder to 7pm"], 2, "Tue 22, Wed 08, Wed 19, Thu 08"),
+        (TWICE, ["move tonight's to 10pm", "move tonight's to 8pm"], 1, "Tue 20, Wed 08"),
+        (GYM, ["move Thursday's reminder to Saturday", "skip Monday", "yes"], 10, "Thu 19, Thu 19"),
+        ("every other Monday at 7pm", ["make it Thursdays", "1"], 21, "Thu 19, Thu 19"),
         ("every 12 hours", ["skip tomorrow"], 2, "Tue 22, Thu 10"),
     ],
 )
@@ -126,6 +148,32 @@ async def test_moving_what_has_just_come_asks_whether_it_is_for_good(world):
     await world.advance(hours=1)
     await talk(world, "move it to 3pm", "1")
     assert await arrivals(world, 1) == "Tue 15, Wed 11"
+
+
+async def test_putting_off_what_has_just_come_leaves_the_other_dose_alone(world):
+    await world.ask("remind me every day at 11am and 8pm to take my pills")
+    await world.advance(hours=1)
+    await talk(world, "push it back an hour", "just this once")
+    assert await arrivals(world, 1) == "Tue 12, Tue 20, Wed 11"
+
+
+async def test_a_new_interval_can_count_from_the_last_time(world):
+    await world.ask("remind me every 3 days at 9am to change the patch")
+    assert await arrivals(world, 4) == "Wed 09, Sat 09"
+    await talk(world, "/tasks edit 1 every 4 days", "1")
+    assert await arrivals(world, 5) == "Wed 09"
+
+
+async def test_what_is_paused_with_no_end_is_not_promised_back(world):
+    answer = await talk(world, f"remind me {DAILY} to take my pills", "pause it", "pause it until Friday")
+    assert answer.text.startswith("That one is paused until you resume it.")
+
+
+async def test_undoing_a_snooze_goes_back_to_insisting(world):
+    await world.ask("remind me every day at 11am to take my pills, every 60 minutes until I tap Done")
+    await world.advance(hours=1)
+    await talk(world, "snooze 5 hours", "undo")
+    assert await arrivals(world, 0.1) == "Tue 12, Tue 13"
 
 
 async def test_what_is_skipped_moves_with_a_change_of_zone(world):

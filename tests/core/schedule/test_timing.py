@@ -7,9 +7,12 @@ from zoneinfo import ZoneInfo
 import pytest
 
 from core.schedule.timing import (
+    Amended,
     Cron,
     Daily,
+    Gap,
     Interval,
+    Joined,
     Monthly,
     MonthlyByWeekday,
     Once,
@@ -210,6 +213,15 @@ def test_moments_in_words(moment, words):
         (
             Interval(timedelta(minutes=15), utc("2027-03-01"), TOKYO),
             '{"kind": "interval", "seconds": 900, "start": "2027-03-01T00:00:00+00:00", "until": null',
+        ),
+        (
+            Amended(
+                Joined((repeat(Daily(), zone=TOKYO),)), (Gap(utc("2027-03-01"), utc("2027-03-02"), utc("2027-03-03")),)
+            ),
+            '{"kind": "amended", "series": {"kind": "joined", "zone": "Asia/Tokyo", "pinned": false, "parts": [{'
+            '"kind": "repeat", "days": {"kind": "daily", "every": 1}, "times": ["09:00:00"], "first": "2026-01-01", '
+            '"until": null, "zone": "Asia/Tokyo", "pinned": false}]}, "gaps": [{"first": "2027-03-01T00:00:00+00:00", '
+            '"last": "2027-03-02T00:00:00+00:00", "instead": "2027-03-03T00:00:00+00:00"}]',
         ),
         *(
             (

@@ -1,7 +1,7 @@
 """Keeping tasks. Commands, buttons and model tools all come through here, and see only what the caller may."""
 
 from dataclasses import dataclass
-from datetime import datetime
+from datetime import datetime, timedelta
 from enum import StrEnum
 from typing import Any
 from zoneinfo import ZoneInfo
@@ -164,8 +164,9 @@ def revise(task: Task, title: str, schedule: Schedule, asked_at: datetime, now: 
         raise Refusal(f"A repeat can have {MOST_GAPS} skipped or moved times ahead of it, so nothing was changed.")
     current = schedule_of(task)
     if schedule != current and series_of(schedule) == series_of(current) and task.state in LIVE:
-        # Skipping tomorrow's must not silence today's, which may be waiting to be sent or for its Done.
-        task.timing, task.next_at = timing.dump(schedule), _first(schedule, asked_at)
+        # Skipping tomorrow's must not silence today's, which may be waiting to fire, to be sent or for its Done.
+        since = min(now, task.next_at - timedelta(seconds=1)) if task.state == State.ACTIVE else now
+        task.timing, task.next_at = timing.dump(schedule), _first(schedule, since)
         _enter(task, State(task.state), now)
     elif schedule != current or task.state == State.FINISHED:
         task.timing, task.next_at = timing.dump(schedule), _first(schedule, asked_at)

@@ -122,3 +122,14 @@ async def test_routines_are_made_edited_tested_and_deleted(world):
     assert (await world.tell("off to bed"))[0].text == "Started “bed”."
     assert (await page.press("Delete routine")).notice == "Deleted the routine “bed”."
     assert "You have no routines" in (await world.ask("/routines")).text
+
+
+async def test_one_time_of_a_repeat_is_moved_or_skipped_from_its_page(world):
+    blank = await (await (await sign_in(world)).get("/tasks")).follow("New reminder")
+    page = await blank.press("Set it", words="pills", when="every day at 8am")
+    asked = await page.press("Save", when="tomorrow at 9am")
+    once, *_, ending = (option["value"] for option in asked.soup.select("[name=pick]"))
+    assert ending.endswith("and no more")
+    page = await (await asked.press("Save", pick=once)).press("Save", when="skip Friday")
+    assert "Just once tomorrow, Wed 13 Jan at 09:00, not 08:00" in page.text
+    assert "Skips Fri 15 Jan at 08:00" in page.text

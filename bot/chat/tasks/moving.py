@@ -24,6 +24,7 @@ from models.schedule import Task
 capability = Capability()
 _STRAIGHT_AFTER = timedelta(minutes=10)
 _MOVE = r"(?P<verb>make|change|move|set|reschedule|push|switch|postpone|delay)"
+_BARE_LENGTH = re.compile(r"(?i)^(?:for )?(?=\w+ (?:min|hour|day|week|month))(?!to |by |next |until )")
 _JUST_COME = timedelta(hours=1)
 _CLEARLY_A_TIME = re.compile(r"(?i)\d ?[ap]m|\d:\d|\bat \w|day\b|tomorrow|tonight|noon")
 _CORRECTION = re.compile(
@@ -170,9 +171,7 @@ def _as_shift(verb: str, when: str) -> str:
     """ "Postpone it an hour" counts from when it is due. "Push it until Friday" is no end for a repeat."""
     if verb.lower() not in ("push", "postpone", "delay"):
         return when.removeprefix("to ")
-    return re.sub(r"(?i)^(?:for )?(?=\w+ (?:min|hour|day|week|month))(?!to |by |next )", "by ", when).removeprefix(
-        "until "
-    )
+    return _BARE_LENGTH.sub("by ", when).removeprefix("until ")
 
 
 @capability.phrase(r"remind me (?:(?:about|of) (?:it|that|this) )?(?P<when>.+?)")

@@ -83,13 +83,14 @@ def _skip(turn: Turn, words: str) -> bool:
         return bool(found)
     found, certain = _that(turn)
     found = _repeats(found) if certain else []
-    going = _repeats(tasks.in_state(turn.caller, State.ACTIVE).order_by(Task.next_at))
-    options = [way.option for task in going for way in _ways(turn, "skip", task, words)]
-    if found and (not options or found[0].insist_at or _ways(turn, "skip", found[0], words)):
+    if not (found and (found[0].insist_at or _ways(turn, "skip", found[0], words))):
+        going = _repeats(tasks.in_state(turn.caller, State.ACTIVE).order_by(Task.next_at))
+        if options := [way.option for task in going for way in _ways(turn, "skip", task, words)]:
+            pick(turn, "skip", options)
+            return True
+    if found:
         act_on(turn, "skip", found, which=words)
-    elif options:
-        pick(turn, "skip", options)
-    return bool(found or options)
+    return bool(found)
 
 
 @capability.phrase(r"(?:don't skip|do not skip|unskip)(?: (?:it|that))?(?: (?P<which>.+))?")

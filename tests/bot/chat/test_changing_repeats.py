@@ -1,6 +1,11 @@
 """A change to some of a repeat's times leaves the others as they were. It is Tuesday 12 January, at 10:00."""
 
+from datetime import timedelta
+
 import pytest
+
+from tests.harness.model import call
+from tests.harness.world import ONE, START
 
 DAILY, TWICE, GYM = "every day at 8am", "every day at 8am and 8pm", "every Monday and Thursday at 7pm"
 
@@ -135,7 +140,6 @@ async def test_skipping_tomorrows_does_not_silence_todays(world):
 
 
 async def test_skipping_with_nothing_in_mind_asks_first_and_leaves_other_talk_to_the_model(world):
-    world.model.replies = ["Quite so.", "Quite so."]
     await talk(world, f"remind me {DAILY} to take my pills", "what is a good breakfast?")
     assert (await world.ask("skip the intro")).text == "Quite so."
     assert (await world.ask("skip tomorrow")).text.startswith("Skip this one?")
@@ -226,3 +230,22 @@ async def test_a_snooze_leaves_the_repeat_alone(world, said, comes):
     assert "Deleted" not in (await talk(world, *said)).text
     posts = await world.advance(days=1)
     assert ", ".join(f"{post.at:%a %H}" for post in posts if post.text == "⏰ walk") == comes
+
+
+async def test_a_skip_sent_during_an_outage_loses_nothing_that_fell_due_in_it(world):
+    await world.ask("remind me every day at 11am to take my pills")
+    await world.stop()
+    world.clock.move_to(START + timedelta(hours=2))
+    world.telegram.say(ONE, "/tasks skip 1 tomorrow")
+    await world.start()
+    assert len(world.telegram.showing("⏰ take my pills")) == 1
+    assert await arrivals(world, 2) == "Thu 11"
+
+
+async def test_the_model_can_skip_one_time_and_cannot_delete_the_repeat_in_its_place(world):
+    await world.ask(f"remind me {DAILY} to take my pills")
+    world.model.script = [call("change_task", task="1", when="skip Thursday"), "Vale."]
+    await world.tell("el jueves no")
+    world.model.script = [call("delete_task", task="tomorrow's pills"), "Vale."]
+    assert (await world.tell("mañana tampoco"))[0].text.startswith("Delete this one?")
+    assert await arrivals(world, 3) == "Wed 08, Fri 08"

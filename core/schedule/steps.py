@@ -30,7 +30,7 @@ _OPENINGS = {
 }
 _VERB = r"(?=(?:say|tell me|wait|pause|remind me|/?briefing|brief me|send me|give me|ask)\b)"
 # "Then" and commas part steps only before a step's own verb, so that "say lock up, then sleep" stays whole.
-_BETWEEN = re.compile(rf"\s*[;\n]\s*|(?:,|,? and|\.)? then {_VERB}|, (?:and )?{_VERB}", re.IGNORECASE)
+_BETWEEN = re.compile(rf"[;\n]\s*|(?:,|,? and|\.)? then {_VERB}|, (?:and )?{_VERB}", re.IGNORECASE)
 
 
 def read(text: str, now: datetime) -> list[Step]:

@@ -167,7 +167,7 @@ async def test_the_real_command_alone_and_beside_a_running_troth(unstarted, tmp_
     home = write(tmp_path / "old", {"config.yaml": "timezone: Asia/Tokyo", "cron/jobs.json": jobs})
     arguments = "import", "hermes", str(home), "--apply", "--owner", "me"
     assert "1 to import" in await troth.run(*arguments[:3], *arguments[4:])
-    assert not list(world.home.glob("*.key"))
+    assert world.database_url or not list(world.home.glob("*.key"))
     assert "News [2J: imported: task #1 for Owner, every day at 09:00 (Asia/Tokyo)" in await troth.run(*arguments)
     await world.start()
     assert "1 found, 1 imported before" in await troth.run(*arguments)

@@ -30,7 +30,7 @@ _USAGE = """\
 
 
 def add(turn: Turn, area: Area, typed: str) -> None:
-    name, value = ("", typed) if area is Area.RULE else (*re.split(r"\s*[:=]\s*", typed, maxsplit=1), "")[:2]
+    name, value = ("", typed) if area is Area.RULE else (*map(str.strip, re.split("[:=]", typed, maxsplit=1)), "")[:2]
     if not value:
         raise Refusal(f"Write it as {next(line for line in _USAGE.splitlines() if first_word(line[7:])[0] == area)}")
     entry = Entry(area, name.strip('"“”'), value.strip('"“”'))

@@ -78,7 +78,7 @@ def _items(field: Field, typed: str) -> list[str]:
     """An option is one item, whatever is in its name."""
     if field.type is not Type.LIST or typed.casefold() in map(str.casefold, field.options):
         return [typed]
-    *first, last = re.split(r"\s*(?:[;\n]|,(?!\d))\s*", typed)
+    *first, last = map(str.strip, re.split(r"(?:[;\n]|,(?!\d))\s*", typed))
     ending = re.split(r"(?i)(?:^| )and ", last, maxsplit=1) if first else [last]  # "rock and roll" alone is one
     return [item for item in (*first, *ending) if item] or [typed]
 

@@ -29,7 +29,7 @@ GOAL = {
     "deadline": "deadline|due(?: date)?",
 }
 _BULLET = re.compile(r"\s*(?:[-*•–]|\d{1,2}[.)])\s")
-_BY = re.compile(r"(?is)(.+?)[,;]?\s+(?:due by|due on|by|due|before)\s+(.{1,60})")
+_BY = re.compile(r"(?is)(.*?\S)[,;]?\s++(?:due by|due on|by|due|before)\s++(.{1,60})")
 
 
 def project(text: str) -> dict[str, str]:

@@ -42,7 +42,10 @@ STARTS = [
     "tell me when my backup task fails\n\ntell me when a webhook arrives\n\n/watches\n\n/watches extend 1 3 days",
     "my time zone is Lisbon\n\n/settings\n\n/routines\n\n/runs\n\n/usage\n\n/people",
 ]
-FOUND = []
+FOUND = [
+    "/goals add Buy paint never ⟦ ⟧watch the deadline",
+    "/routines new pills: ask for a poem; remind me in 1⟦ ⟧minute to take my pills",
+]
 
 
 async def prepare(world):

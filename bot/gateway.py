@@ -115,7 +115,7 @@ class Gateway:
         return await self.store.run(lambda: overview.compose(self.install, channel, author, self.clock.now()))
 
     async def knows(self, channel: str, account: str) -> bool:
-        return await self.store.run(lambda: accounts.is_someones(channel, account), durable=False)
+        return await self.store.run(lambda: accounts.find_someones(channel, account) is not None, durable=False)
 
     async def report(self, channel: str, problem: str) -> None:
         await self.store.run(lambda: trouble.channel_down(channel, problem, self.clock.now()))

@@ -151,6 +151,7 @@ def last_place(chat: Chat, person: Person) -> Place:
 def typed(candidates: Sequence[Card], text: str, *, replied: bool = False) -> list[Press]:
     """The buttons that `text` could mean, by label or by number. More than one calls for a question."""
     wanted = _fold(text)
+    place = _number_in(wanted)
     presses = []
     for card in candidates:
         face = face_of(card)
@@ -161,7 +162,7 @@ def typed(candidates: Sequence[Card], text: str, *, replied: bool = False) -> li
         takes_numbers = current and (is_latest or not face.menu) and not (replied and face.prose)
         for number, button in enumerate(face.buttons, start=1):
             by_label = wanted == _fold(button.label) and (current or wanted != "no")
-            if by_label or (takes_numbers and str(number) in (wanted, face.asks and _number_in(wanted))):
+            if by_label or (takes_numbers and str(number) in (wanted, face.asks and place)):
                 if is_latest and (face.asks or face.menu):
                     return [Press(card, face, button)]
                 presses.append(Press(card, face, button))

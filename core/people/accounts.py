@@ -35,9 +35,11 @@ def find(channel: str, external_id: str) -> Account | None:
     return account
 
 
-def is_someones(channel: str, external_id: str) -> bool:
+def find_someones(channel: str, external_id: str) -> Account | None:
+    """Only an account that was let in, and has not been removed."""
     account = find(channel, external_id)
-    return account is not None and account.person_id is not None and account.standing != Standing.BARRED
+    is_out = account is None or account.person_id is None or account.standing in (Standing.WAITING, Standing.BARRED)
+    return None if is_out else account
 
 
 def person_of(account: Account) -> Person | None:

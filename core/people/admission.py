@@ -46,8 +46,7 @@ def lapsed(channels: Channels, channel: str, author: Author) -> Person | None:
 
     Not if they are still let in elsewhere. They have their rights there, and this account may have changed hands.
     """
-    account = accounts.find(channel, author.id)
-    if account is None or account.person_id is None or account.standing in (Standing.WAITING, Standing.BARRED):
+    if (account := accounts.find_someones(channel, author.id)) is None:
         return None
     others = [one for one in accounts.of(account.person_id) if one.id != account.id]
     return None if any(_stands_alone(one, channels.get(one.channel)) for one in others) else accounts.person_of(account)

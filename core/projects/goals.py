@@ -107,12 +107,8 @@ def put(goal: Goal, parts: Mapping[str, str], asked_at: datetime) -> None:
     projects.require_live(goal.project)
     for part, typed in parts.items():
         if part in TIMES:
-            set_time(
-                goal,
-                part,
-                _moment(typed, TIMES[part], getattr(goal, part), asked_at) if typed.strip() else None,
-                asked_at,
-            )
+            at = _moment(typed, TIMES[part], getattr(goal, part), asked_at) if typed.strip() else None
+            set_time(goal, part, at, asked_at)
         else:
             goal.aim = goal.aim | {part: fitted(typed, PARTS[part], may_be_empty=part != "title")}
     _changed(goal, asked_at)

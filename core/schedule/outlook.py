@@ -28,7 +28,6 @@ from models.delivery import Outbox
 from models.schedule import Run, Task
 
 _UPCOMING = 5
-_TICK = timedelta(seconds=1)
 _STARTED = {
     Trigger.PERSON: "on request",
     Trigger.WATCH: "by a watch",
@@ -69,9 +68,8 @@ class Outlook:
         """A change that is not made yet. It says when only one time is changed, and when a repeat would end."""
         if current.repeats and not option.repeats:
             return f"only {self.option(option, asked_at)}, and no more"
-        return "; ".join(self._gap(series_of(current), gap) for gap in _new_gaps(current, option)) or self.option(
-            option, asked_at
-        )
+        singly = "; ".join(self._gap(series_of(current), gap) for gap in _new_gaps(current, option))
+        return singly or self.option(option, asked_at)
 
     def left_out(self, current: Schedule, left: Schedule) -> str:
         if series_of(left) != series_of(current):
@@ -110,18 +108,17 @@ class Outlook:
         skipped = self._span(series, gap)
         if gap.instead is None or gap.instead <= self.now:
             return skipped and f"skips {skipped}"
-        was = series.after(max(gap.first - _TICK, self.now))
+        was = gap.first_of(series, self.now)
         is_same_day = was and was.astimezone(self.zone).date() == gap.instead.astimezone(self.zone).date()
         instead = clock_time(was, self.zone) if was and is_same_day else skipped
         return f"just once {moment_text(gap.instead, self.zone, self.now)}" + f", not {instead}" * bool(skipped)
 
     def _span(self, series: Schedule, gap: Gap) -> str:
         """The occurrences in a gap that are still to come."""
-        first, second, *_ = *islice(series.upcoming(max(gap.first - _TICK, self.now)), 2), None, None
-        if first is None or not gap.covers(first):
+        if (first := gap.first_of(series, self.now)) is None:
             return ""
         text = moment_text(first, self.zone, self.now)
-        if second is None or not gap.covers(second):
+        if gap.first_of(series, first) is None:
             return text
         back = series.after(gap.last)
         return f"from {text}" + (f"; back {moment_text(back, self.zone, self.now)}" if back else " on")

@@ -1,7 +1,7 @@
 """Keeping tasks. Commands, buttons and model tools all come through here, and see only what the caller may."""
 
 from dataclasses import dataclass
-from datetime import datetime, timedelta
+from datetime import datetime
 from enum import StrEnum
 from typing import Any
 from zoneinfo import ZoneInfo
@@ -14,7 +14,7 @@ from core.errors import Refusal
 from core.people.roles import Caller, Role, owned_by
 from core.schedule import insisting, timing
 from core.schedule.timing import Schedule
-from core.schedule.timing.compounds import gaps_of, series_of
+from core.schedule.timing.compounds import TICK, gaps_of, series_of
 from core.store import Topic, announce
 from models.agent import Agent
 from models.delivery import Outbox
@@ -165,7 +165,7 @@ def revise(task: Task, title: str, schedule: Schedule, asked_at: datetime, now: 
     current = schedule_of(task)
     if schedule != current and series_of(schedule) == series_of(current) and task.state in LIVE:
         # Skipping tomorrow's must not silence today's, which may be waiting to fire, to be sent or for its Done.
-        since = min(now, task.next_at - timedelta(seconds=1)) if task.state == State.ACTIVE else now
+        since = min(now, task.next_at - TICK) if task.state == State.ACTIVE else now
         task.timing, task.next_at = timing.dump(schedule), _first(schedule, since)
         _enter(task, State(task.state), now)
     elif schedule != current or task.state == State.FINISHED:

@@ -46,9 +46,8 @@ def begin(turn: Turn, ticket: Ticket, unanswered: Unanswered) -> "Talk | None":
         return Talk(turn, ticket, unanswered, agent, model, override, has_stated=has_stated)
     before = cards.last_serial(turn.place)
     unanswered.explain(turn, why)
-    if not (
-        turn.only_looked or has_stated
-    ):  # an "undo" may now be meant for this message, and not for the change before it
+    # An "undo" may now be meant for this message, and not for the change before it.
+    if not (turn.only_looked or has_stated):
         cards.overtake(turn.place, turn.person, before)
     return None
 

@@ -89,10 +89,9 @@ def _act_on_that(turn: Turn, verb: str, plea: str, bare: str) -> bool:
     if plea and task.insist_at is not None and task.state == State.ACTIVE:
         skipping.stop_insisting(turn, task)
         return True
-    is_amended = bool(gaps_of(tasks.schedule_of(task)))  # "cancel that" may mean the skip
-    (act_on if certain and not bare and not (is_amended and verb.lower() in ("cancel", "")) else ask_first)(
-        turn, VERBS.get(verb.lower(), "delete"), [task]
-    )
+    may_mean_the_skip = verb.lower() in ("cancel", "") and gaps_of(tasks.schedule_of(task))
+    act = act_on if certain and not bare and not may_mean_the_skip else ask_first
+    act(turn, VERBS.get(verb.lower(), "delete"), [task])
     return True
 
 

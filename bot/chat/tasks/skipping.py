@@ -110,18 +110,25 @@ def bring_back(turn: Turn, task: Task, which: str = "") -> bool:
 
 
 def _ways(turn: Turn, verb: str, task: Task, which: str) -> list[_Way]:
-    schedule = tasks.schedule_of(task)
-    line, act = wording.offer(turn, task, button(task.title, f"task.{verb.replace('skip', 'delete')}", task=task.id))
-    whole = _Way((line + ". That leaves nothing, so it would be deleted" * (verb == "skip"), act))
-    if verb == "skip" and not schedule.repeats:
+    schedule, skips = tasks.schedule_of(task), verb == "skip"
+    if skips and not schedule.repeats:
         raise Refusal(f"That one doesn't repeat. /tasks delete {task.number} deletes it.")
-    lefts = grammar.read_removal(which or "next" * (verb == "skip"), turn.asked_at, schedule, skipping=verb == "skip")
-    return [
-        whole._replace(is_plain=left is None and verb != "skip")
-        if left is None or (verb == "pause" and series_of(left) != series_of(schedule))  # a part can't be paused
-        else _Way(_leaving(turn, task, left))
-        for left in lefts
-    ]
+    ways = []
+    for left in grammar.read_removal(which or "next" * skips, turn.asked_at, schedule, skipping=skips):
+        if left is None:
+            ways.append(_Way(_whole(turn, verb, task), is_plain=not skips))
+        elif verb == "pause" and series_of(left) != series_of(schedule):  # a part can't be paused
+            ways.append(_Way(_whole(turn, verb, task), is_plain=False))
+        else:
+            ways.append(_Way(_leaving(turn, task, left)))
+    return ways
+
+
+def _whole(turn: Turn, verb: str, task: Task) -> Option:
+    if verb != "skip":
+        return wording.offer(turn, task, button(task.title, f"task.{verb}", task=task.id))
+    line, act = _whole(turn, "delete", task)
+    return f"{line}. That leaves nothing, so it would be deleted", act
 
 
 def _leaving(turn: Turn, task: Task, left: Schedule) -> Option:

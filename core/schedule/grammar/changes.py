@@ -10,13 +10,13 @@ from datetime import datetime, timedelta
 
 from core.schedule.grammar.occasions import carried_over, latest, moved_once, moving, nearest, occurrences, read_removal
 from core.schedule.grammar.parts import Day, When
-from core.schedule.grammar.portions import TICK, Portion, portion_in, whole_days
+from core.schedule.grammar.portions import Portion, day_of, portion_in
 from core.schedule.grammar.readings import Question
 from core.schedule.grammar.replies import Reply, only_a_time, options_in, reply_of
 from core.schedule.grammar.resolve.outcomes import MOST_OPTIONS
 from core.schedule.grammar.rewriting import clock_of, rewritten
 from core.schedule.timing import Interval, Joined, Once, Repeat, Schedule
-from core.schedule.timing.compounds import joined, parts_of, series_of, weekdays_of
+from core.schedule.timing.compounds import TICK, joined, parts_of, series_of, weekdays_of
 from core.schedule.timing.schedules import END_OF_DAY
 from core.schedule.timing.wall import utc, wall_time
 
@@ -52,12 +52,12 @@ def read_change(
 
 def _named(portion: Portion, current: Schedule, now: datetime) -> list[datetime]:
     """Those that are to come, or else today's that is over."""
-    dawn = whole_days(current, wall_time(now, current.zone).date()).first - TICK
-    coming, all_day = (
-        [at for gaps in portion.gaps(current, now, since) for gap in gaps for at in occurrences(current, gap, since)]
-        for since in (now, dawn)
-    )
-    return coming or all_day[-1:]
+
+    def after(since: datetime) -> list[datetime]:
+        gaps = (gap for reading in portion.gaps(current, now, since) for gap in reading)
+        return [at for gap in gaps for at in occurrences(current, gap, since)]
+
+    return after(now) or after(day_of(current, now).first - TICK)[-1:]
 
 
 def _for_good(

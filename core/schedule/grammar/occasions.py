@@ -6,12 +6,12 @@ from datetime import datetime, timedelta
 from itertools import islice, takewhile
 
 from core.schedule.grammar.parts import When
-from core.schedule.grammar.portions import TICK, Portion, first_in, holds, portion_in, whole_days, widened
+from core.schedule.grammar.portions import Portion, day_of, holds, portion_in, widened
 from core.schedule.grammar.replies import Reply, only_a_time, options_in, reply_of
 from core.schedule.grammar.resolve.hours import DAY
 from core.schedule.grammar.rewriting import rewritten
 from core.schedule.timing import Gap, Once, Schedule
-from core.schedule.timing.compounds import amended, gaps_of, joined, series_of
+from core.schedule.timing.compounds import TICK, amended, gaps_of, joined, series_of
 from core.schedule.timing.wall import utc, wall_time
 
 _MINUTES_A_DAY = 1440
@@ -60,7 +60,7 @@ def carried_over(current: Schedule, series: Schedule, now: datetime) -> Schedule
 
 
 def _following(gap: Gap, old: Schedule, new: Schedule, now: datetime) -> Gap:
-    day = whole_days(old, wall_time(gap.first, old.zone).date())
+    day = day_of(old, gap.first)
     before, after = (
         list(takewhile(day.covers, islice(one.upcoming(max(day.first - TICK, now)), _FEW))) for one in (old, new)
     )
@@ -70,7 +70,7 @@ def _following(gap: Gap, old: Schedule, new: Schedule, now: datetime) -> Gap:
 
 
 def occurrences(schedule: Schedule, gap: Gap, since: datetime) -> list[datetime]:
-    first = first_in(schedule, gap, since)
+    first = gap.first_of(schedule, since)
     return [first, *takewhile(gap.covers, islice(schedule.upcoming(first), _MINUTES_A_DAY))] if first else []
 
 
@@ -86,7 +86,7 @@ def latest(schedule: Schedule, floor: datetime, moment: datetime) -> datetime | 
 
 def nearest(schedule: Schedule, moment: datetime, now: datetime) -> datetime:
     """One on the same day counts first, even if it is over."""
-    day = whole_days(schedule, wall_time(moment, schedule.zone).date())
+    day = day_of(schedule, moment)
     found = [latest(schedule, min(utc(now), day.first - TICK), moment), schedule.after(moment)]
     return min(filter(None, found), key=lambda at: (not day.covers(at), abs(at - moment)), default=moment)
 

@@ -99,6 +99,9 @@ class Daypart(NamedTuple):
         hour = next((hour for hour in clock.hours() if self.earliest <= hour <= self.latest), None)
         return None if hour is None else clock._replace(hour=hour, sure=True)
 
+    def holds(self, hour: int) -> bool:
+        return self.settle(Clock(hour, sure=True)) is not None
+
 
 class Stretch(NamedTuple):
     """A run of days, such as next week or July."""

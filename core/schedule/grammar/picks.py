@@ -88,7 +88,7 @@ def _describes(when: When, wall: datetime) -> bool:
     """Whether it names a part of the day or a run of days, and this time is in it."""
     if when.clocks or not (when.dayparts or when.within):
         return False
-    in_part = not when.dayparts or any(part.settle(Clock(wall.hour, sure=True)) for part in when.dayparts)
+    in_part = not when.dayparts or any(part.holds(wall.hour) for part in when.dayparts)
     return in_part and (when.within is None or when.within.first <= wall.date() <= when.within.last)
 
 

@@ -13,10 +13,9 @@ from core.schedule.grammar.resolve import AskError, UnclearError
 from core.schedule.grammar.resolve.hours import DAY, HOUR
 from core.schedule.grammar.resolve.one_off import dates_within, on
 from core.schedule.timing import Gap, Repeat, Schedule
-from core.schedule.timing.compounds import on_weekdays, parts_of, series_of, weekdays_of
-from core.schedule.timing.wall import instant, utc, wall_time
+from core.schedule.timing.compounds import TICK, on_weekdays, parts_of, series_of, weekdays_of
+from core.schedule.timing.wall import instant, wall_time
 
-TICK = timedelta(seconds=1)
 _POSSESSIVE = re.compile(r"(?i)(?<=[a-z\d])['’]s\b|(?<=\btoday)s\b|(?<=\btomorrow)s\b|(?<=\btonight)s\b")
 _KIND_OF_DAY = re.compile(r"(?i)^(weekend|weekday)\b")
 _NEXT = re.compile(r"(?i)(?:the )?next(?: one| time)?|once")
@@ -71,8 +70,8 @@ class Portion(NamedTuple):
 
     def is_in(self, schedule: Schedule, now: datetime) -> bool:
         """Today's counts even when it is over."""
-        dawn = whole_days(schedule, wall_time(now, schedule.zone).date()).first - TICK
-        return bool((self.for_good and self.split(schedule).named) or self.gaps(schedule, now, dawn))
+        stands = self.for_good and self.split(schedule).named
+        return bool(stands or self.gaps(schedule, now, day_of(schedule, now).first - TICK))
 
 
 def portion_in(text: str, now: datetime, *, skipping: bool = False) -> Portion | None:
@@ -116,20 +115,19 @@ def _as_a_span(when: When, words: str, now: datetime) -> When | None:
 
 
 def holds(schedule: Schedule, gap: Gap, now: datetime) -> bool:
-    return first_in(schedule, gap, now) is not None
-
-
-def first_in(schedule: Schedule, gap: Gap, now: datetime) -> datetime | None:
-    found = schedule.after(max(gap.first - TICK, utc(now)))
-    return found if found and gap.covers(found) else None
+    return gap.first_of(schedule, now) is not None
 
 
 def widened(schedule: Schedule, gap: Gap) -> Gap:
     """To its whole day if that has no other occurrence, so that it still holds after a change of the hour."""
-    day, series = whole_days(schedule, wall_time(gap.first, schedule.zone).date()), series_of(schedule)
+    day, series = day_of(schedule, gap.first), series_of(schedule)
     beside = (Gap(day.first, gap.first - TICK), Gap(gap.last + TICK, day.last))
     is_alone = gap.last <= day.last and not any(holds(series, span, day.first - TICK) for span in beside)
     return gap._replace(first=day.first, last=day.last) if is_alone else gap
+
+
+def day_of(schedule: Schedule, moment: datetime) -> Gap:
+    return whole_days(schedule, wall_time(moment, schedule.zone).date())
 
 
 def whole_days(schedule: Schedule, first: date, last: date | None = None) -> Gap:
@@ -208,4 +206,4 @@ def _times_of(clock: Clock) -> set[timedelta]:
 def _fits(when: When, at: time) -> bool:
     since_midnight = timedelta(hours=at.hour, minutes=at.minute, seconds=at.second)
     on_the_clock = not when.clocks or any(since_midnight in _times_of(clock) for clock in when.clocks)
-    return on_the_clock and (not when.dayparts or any(part.settle(Clock(at.hour, sure=True)) for part in when.dayparts))
+    return on_the_clock and (not when.dayparts or any(part.holds(at.hour) for part in when.dayparts))

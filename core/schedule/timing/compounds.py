@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field, replace
-from datetime import datetime
+from datetime import datetime, timedelta
 from itertools import combinations, islice
 from typing import NamedTuple, Self
 from zoneinfo import ZoneInfo
@@ -12,6 +12,7 @@ from core.schedule.timing.schedules import Repeat, Schedule, same_wall_time
 from core.schedule.timing.wall import utc
 from core.schedule.timing.words import date_text
 
+TICK = timedelta(seconds=1)  # the finest that a schedule tells apart
 _COMPARED = 60  # occurrences
 
 
@@ -24,6 +25,11 @@ class Gap(NamedTuple):
 
     def covers(self, moment: datetime) -> bool:
         return self.first <= moment <= self.last
+
+    def first_of(self, schedule: Schedule, since: datetime) -> datetime | None:
+        """The first of its occurrences in here that is after `since`."""
+        found = schedule.after(max(self.first - TICK, utc(since)))
+        return found if found and self.covers(found) else None
 
 
 @dataclass(frozen=True)

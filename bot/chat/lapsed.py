@@ -20,8 +20,9 @@ NOTICE = (
 )
 _COMMANDS = {"export", "erase", "forget", "undo"}
 _ACTIONS = {
-    *("decline", "which", "others.answer", "others.drop", "tasks.page", "tasks.change"),
+    *("decline", "which", "pick", "others.answer", "others.drop", "tasks.page", "tasks.change"),
     *("task.done", "task.snooze", "task.delete", "task.pause", "task.resume", "task.all"),
+    *("task.snooze_more", "task.unsnooze", "task.done_early"),
     *("task.restore", "task.restore_all", "consent.no", "recall.forget"),
     *("memory.choose", "memory.forget", "memory.clear", "memory.erase", "memory.erase_scheduled"),
 }

@@ -25,3 +25,12 @@ async def test_they_can_end_their_reminders_export_and_erase_and_no_more(world, 
     await world.tap(await world.ask("yes", who), "Delete those too")
     assert "no reminders" in (await world.ask("/tasks", who)).text
     assert world.model.requests == []
+
+
+@pytest.mark.parametrize(("said", "answer"), [("done", "Done: take pills"), ("undo", "is off"), ("snooze", "Snoozed")])
+async def test_they_can_follow_up_a_snooze(world, said, answer):
+    await world.ask("remind me every 2 hours to take pills", TWO)
+    await world.restart(TELEGRAM_ALLOW=str(ONE))
+    await world.advance(hours=2)
+    await world.ask("snooze", TWO)
+    assert answer in (await world.ask(said, TWO)).text

@@ -93,7 +93,7 @@ def nearest(schedule: Schedule, moment: datetime, now: datetime) -> datetime:
 
 def _without(portion: Portion, current: Schedule, now: datetime) -> Iterator[Schedule | None]:
     base = current
-    if portion.is_a_break_from_now and not portion.when.timed:  # it takes the place of one that is on
+    if portion.is_a_break_from_now:  # it takes the place of one that is on
         is_on = [gap for gap in gaps_of(current) if gap.instead is None and gap.covers(utc(now))]
         base = amended(series_of(current), [gap for gap in gaps_of(current) if gap not in is_on], now)
     for gaps in portion.gaps(base, now) if portion.just_once else ():

@@ -40,7 +40,8 @@ class Portion(NamedTuple):
 
     @property
     def is_a_break_from_now(self) -> bool:
-        return bool(self.when.said & _ENDS) and not self.when.start
+        """Of all of its times."""
+        return bool(self.when.said & _ENDS) and not (self.when.start or self.when.timed or self.when.days)
 
     def gaps(self, schedule: Schedule, now: datetime, since: datetime | None = None) -> list[list[Gap]]:
         """Each reading of the occurrences that are named. All of them hold one that is to come, or is after `since`."""
@@ -87,6 +88,8 @@ def portion_in(text: str, now: datetime, *, skipping: bool = False) -> Portion |
     if (settled := _as_a_span(when, words, now)) is None or (when.lasting and when.lasting.too_long):
         return None
     when, by_weekday = settled, all(day.weekday is not None for day in settled.days)
+    if when.said & _ENDS and not by_weekday:
+        return None
     if when.habitual:
         return Portion(when, just_once=False, for_good=True) if by_weekday and not when.said & _ENDS else None
     may_stand = by_weekday and when.said <= {"days", "clocks", "dayparts"} and not skipping
@@ -138,7 +141,7 @@ def _spans(when: When, schedule: Schedule, now: datetime) -> Iterator[list[Gap]]
     today = wall_time(now, schedule.zone).date()
     if when.said & _ENDS or (when.within and not when.days):
         for run in _runs(when, schedule, now):
-            yield from _each_day(when, schedule, run) if when.timed else [[run]]
+            yield from _each_day(when, schedule, run) if when.timed or when.days else [[run]]
     elif when.days:
         rivals = [_dates(day, when, schedule, now) for day in when.days]
         for dates in ([day] for day in rivals[0]) if len(rivals) == 1 else [[each[-1] for each in rivals]]:
@@ -164,10 +167,11 @@ def _runs(when: When, schedule: Schedule, now: datetime) -> Iterator[Gap]:
 
 
 def _each_day(when: When, schedule: Schedule, run: Gap) -> Iterator[list[Gap]]:
-    """As in "the evening one, until Friday"."""
+    """As in "the evening one, until Friday" and "Monday's, until March"."""
     first, last = (wall_time(at, schedule.zone).date() for at in (run.first, run.last))
     dates = [first + DAY * ahead for ahead in range(min((last - first).days + 1, _MOST_DAYS))]
-    for spans in _on_days(when, schedule, dates):
+    dates = [day for day in dates if not when.days or day.weekday() in {one.weekday for one in when.days}]
+    for spans in _on_days(when, schedule, dates) if dates else ():
         inside = (Gap(max(span.first, run.first), min(span.last, run.last)) for span in spans)
         yield [span for span in inside if span.first <= span.last]
 

@@ -78,6 +78,9 @@ async def talk(world, *lines):
         (TWICE, ["move tonight's to 10pm", "move tonight's to 8pm"], 1, "Tue 20, Wed 08"),
         (GYM, ["move Thursday's reminder to Saturday", "skip Monday", "yes"], 10, "Thu 19, Thu 19"),
         ("every other Monday at 7pm", ["make it Thursdays", "1"], 21, "Thu 19, Thu 19"),
+        (GYM, ["pause my Monday reminder until 20 January"], 14, "Thu 19, Thu 19, Mon 19"),
+        (GYM, ["skip my Thursday reminder for 2 weeks"], 17, "Mon 19, Mon 19, Thu 19"),
+        (GYM, ["pause it until Friday", "pause my Monday reminder until 20 January"], 14, "Thu 19, Mon 19"),
         ("every 12 hours", ["skip tomorrow"], 2, "Tue 22, Thu 10"),
     ],
 )
